@@ -1,0 +1,54 @@
+"""What every reader gives: scenes, and the boxes on them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+
+def no_boxes() -> np.ndarray:
+    return np.empty((0, 4))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One image. Boxes are (n, 4) rows of x, y, w, h in pixels."""
+
+    name: str
+    read: Callable[[], np.ndarray]
+    """Decodes the image to (height, width, 3) RGB bytes."""
+    group: str
+    """Scenes of one group share people or background, so no split may part them."""
+    people: np.ndarray = field(default_factory=no_boxes)
+    ignored: np.ndarray = field(default_factory=no_boxes)
+    exhaustive: bool = True
+    """Everybody is boxed, so the rest of the image may supply negatives."""
+    crop: bool = False
+    """A cut-out of one person, whose mirror image is in the data set too."""
+
+
+@dataclass(frozen=True)
+class Count:
+    found: int
+    official: int | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    train: Sequence[Scene]
+    test: Sequence[Scene]
+    counts: Mapping[str, Count]
+    synthetic: bool = False
+
+    @property
+    def caveat(self) -> str:
+        """What a result must say of its data; empty for a complete, real data set."""
+        if self.synthetic:
+            return "synthetic data"
+        differences = [
+            f"{count.found} of {count.official} {what}"
+            for what, count in self.counts.items()
+            if count.official not in (None, count.found)
+        ]
+        return f"partial {self.name}: {', '.join(differences)}" if differences else ""

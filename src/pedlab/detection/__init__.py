@@ -1,0 +1,1 @@
+"""From an image to boxes: the scan, suppression and the detector."""

@@ -1,0 +1,2 @@
+class PedlabError(ValueError):
+    """Input that pedlab cannot use. The message is complete without a traceback."""

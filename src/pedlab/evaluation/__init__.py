@@ -1,0 +1,1 @@
+"""Metrics. They see only boxes and scores, so they serve any detector."""

@@ -1,0 +1,1 @@
+"""Window descriptors, and the image pyramid that they share."""

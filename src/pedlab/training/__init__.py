@@ -1,0 +1,1 @@
+"""Choosing the windows that a classifier learns from."""
