@@ -1,0 +1,113 @@
+"""A boosted ensemble of complete trees, and how it scores windows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import uint64
+
+from pedlab.errors import PedlabError
+from pedlab.jit import kernel
+from pedlab.learners.matrices import addressed, check_array, checked_addresses
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedTrees:
+    """Trees in heap order: node i sends a value over its threshold to 2i + 2, others to 2i + 1."""
+
+    features: np.ndarray
+    """(trees, 2**depth - 1) int32"""
+    thresholds: np.ndarray
+    """(trees, 2**depth - 1) uint8"""
+    leaves: np.ndarray
+    """(trees, 2**depth) float32. Their sum, the score, estimates half the log-odds."""
+
+    def __post_init__(self) -> None:
+        shape = np.shape(self.leaves)
+        if len(shape) != 2 or shape[0] < 1 or shape[1] < 2 or shape[1].bit_count() != 1:
+            raise PedlabError(f"leaves must have shape (trees, 2**depth), not {shape}")
+        check_array("leaves", self.leaves, np.float32, shape)
+        check_array("features", self.features, np.int32, (shape[0], shape[1] - 1))
+        check_array("thresholds", self.thresholds, np.uint8, self.features.shape)
+        if self.features.min() < 0 or not np.isfinite(self.leaves).all():
+            raise PedlabError("features must not be negative, and leaves must be finite")
+
+    @property
+    def depth(self) -> int:
+        return self.features.shape[1].bit_length()
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return self.score_at(*addressed(X))
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """(n, 2) probabilities of background and pedestrian, by the logistic link."""
+        positive = (1 + np.tanh(self.decision_function(X).astype(float))) / 2
+        return np.column_stack([1 - positive, positive])
+
+    def confidence(self, scores: np.ndarray) -> np.ndarray:
+        """Scores as 0..1. For discrete AdaBoost it is the weighted share of trees that say yes."""
+        reach = float(np.abs(self.leaves).max(axis=1).sum())
+        return np.clip(0.5 + scores / (2 * reach or 1), 0, 1)
+
+    def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
+        starts, used = checked_addresses(buffer, starts, offsets, self.features)
+        return _walk(buffer, starts, used, self.thresholds, self.leaves, self.depth)
+
+    def score_runs(
+        self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
+    ) -> np.ndarray:
+        """`score_at` for the `run` consecutive windows from each start, many at a time."""
+        if self.depth != 2:
+            return self.score_at(buffer, np.add.outer(starts, np.arange(run)).ravel(), offsets)
+        starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
+        return _sweep(buffer, starts, used, self.thresholds, self.leaves, run).ravel()
+
+
+@kernel
+def _walk(
+    buffer: np.ndarray,
+    starts: np.ndarray,
+    offsets: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    depth: int,
+) -> np.ndarray:
+    scores = np.zeros(len(starts), np.float32)
+    inner_nodes = uint64(offsets.shape[1])
+    for window, start in enumerate(starts):
+        score = np.float32(0)
+        for tree in range(len(leaves)):
+            node = uint64(0)
+            for _ in range(depth):
+                right = buffer[start + offsets[tree, node]] > thresholds[tree, node]
+                node += node + uint64(1) + uint64(right)
+            score += leaves[tree, node - inner_nodes]
+        scores[window] = score
+    return scores
+
+
+@kernel
+def _sweep(
+    buffer: np.ndarray,
+    starts: np.ndarray,
+    offsets: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    run: int,
+) -> np.ndarray:
+    """Depth 2 only: test all three nodes and select, which vectorises."""
+    scores = np.zeros((len(starts), run), np.float32)
+    for index, start in enumerate(starts):
+        for tree in range(len(leaves)):
+            root, left, right = offsets[tree, 0], offsets[tree, 1], offsets[tree, 2]
+            at_root, at_left, at_right = (
+                thresholds[tree, 0],
+                thresholds[tree, 1],
+                thresholds[tree, 2],
+            )
+            a, b, c, d = leaves[tree, 0], leaves[tree, 1], leaves[tree, 2], leaves[tree, 3]
+            for i in range(uint64(run)):
+                if_left = b if buffer[start + left + i] > at_left else a
+                if_right = d if buffer[start + right + i] > at_right else c
+                scores[index, i] += if_right if buffer[start + root + i] > at_root else if_left
+    return scores
