@@ -1,0 +1,45 @@
+"""PASCAL 1.00 text annotations, the format of INRIA's boxes."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from pedlab.errors import PedlabError
+
+_NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
+_CORNER = rf"\s*\({_NUMBER},{_NUMBER}\)\s*"
+_BOX = re.compile(rf".*:{_CORNER}-{_CORNER}(?:#.*)?")
+_COUNT = re.compile(r"^\s*Objects with ground truth\s*:\s*(\d+)", re.MULTILINE | re.IGNORECASE)
+
+
+def read_boxes(path: Path) -> np.ndarray:
+    """(n, 4) rows of x, y, w, h, where w = xmax - xmin as in the Caltech benchmark's INRIA."""
+    try:
+        text = path.read_text(encoding="latin-1")
+    except OSError as error:
+        raise PedlabError(f"cannot read the annotation {path}: {error.strerror}") from error
+    declared = _COUNT.search(text)
+    if declared is None:
+        raise PedlabError(
+            f"{path} is not a PASCAL 1.00 annotation in Latin-1 or UTF-8: "
+            "it has no 'Objects with ground truth' line"
+        )
+    boxes = [
+        _box(line, f"{path}, line {number}")
+        for number, line in enumerate(text.split("\n"), start=1)
+        if line.lstrip().lower().startswith("bounding box")
+    ]
+    if len(boxes) != int(declared[1]):
+        raise PedlabError(f"{path} declares {declared[1]} objects but has {len(boxes)} boxes")
+    return np.array(boxes).reshape(-1, 4)
+
+
+def _box(line: str, place: str) -> tuple[float, float, float, float]:
+    corners = _BOX.fullmatch(line)
+    if corners is None:
+        raise PedlabError(f"{place}: expected '(Xmin, Ymin) - (Xmax, Ymax)' in {line.strip()!r}")
+    left, top, right, bottom = map(float, corners.groups())
+    if right <= left or bottom <= top:
+        raise PedlabError(f"{place}: Xmax and Ymax must exceed Xmin and Ymin")
+    return left, top, right - left, bottom - top
