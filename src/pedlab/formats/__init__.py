@@ -1,0 +1,1 @@
+"""Files of detections, ours and other detectors'."""
