@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel

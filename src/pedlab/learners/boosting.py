@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from numba import int32, uint8, uint64
+from numpy import int32, uint8, uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel

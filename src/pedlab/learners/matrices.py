@@ -1,7 +1,7 @@
 """Byte matrices of windows, and how a model finds a window's features in memory."""
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel

@@ -5,7 +5,7 @@ sums both, exactly. For classification g is +h or -h by class, and least squares
 """
 
 import numpy as np
-from numba import float32, int32, int64, uint8, uint64
+from numpy import float32, int32, int64, uint8, uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel

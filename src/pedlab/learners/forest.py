@@ -1,0 +1,163 @@
+"""A forest of deep trees, and how it scores windows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import uint64
+
+from pedlab.errors import PedlabError
+from pedlab.jit import kernel
+from pedlab.learners.matrices import addressed, check_array, checked_addresses
+
+FULL_VOTE = 255
+_ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """All nodes, depth first. Node i sends a value over its threshold to i + 1, others to `left`.
+
+    A leaf has threshold 255 and is its own left child, so a window that reaches it stays there.
+    """
+
+    roots: np.ndarray
+    """(trees,) int32"""
+    features: np.ndarray
+    """(nodes,) int32"""
+    thresholds: np.ndarray
+    """(nodes,) uint8"""
+    left: np.ndarray
+    """(nodes,) int32"""
+    votes: np.ndarray
+    """(nodes,) uint8: the share of positives, in 255ths."""
+    out_of_bag_error: float
+
+    def __post_init__(self) -> None:
+        nodes = np.arange(np.size(self.left))
+        check_array("roots", self.roots, np.int32, (np.size(self.roots),))
+        check_array("features", self.features, np.int32, nodes.shape)
+        check_array("thresholds", self.thresholds, np.uint8, nodes.shape)
+        check_array("left", self.left, np.int32, nodes.shape)
+        check_array("votes", self.votes, np.uint8, nodes.shape)
+        leaf = self.left == nodes
+        leads_on = (self.left > nodes + 1) & (self.left < len(nodes))
+        children = [self.roots, nodes[~leaf] + 1, self.left[~leaf]]
+        if not (
+            len(self.roots) > 0
+            and np.where(leaf, self.thresholds == 255, leads_on).all()
+            and np.array_equal(np.sort(np.concatenate(children)), nodes)
+            and self.features.min() >= 0
+        ):
+            raise PedlabError("the forest's nodes do not form trees")
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        """The share of the vote less a half, so that 0 parts the classes as it does in boosting."""
+        return self.score_at(*addressed(X))
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        positive = self.confidence(self.decision_function(X).astype(float))
+        return np.column_stack([1 - positive, positive])
+
+    def confidence(self, scores: np.ndarray) -> np.ndarray:
+        """Scores as the share of the vote."""
+        return scores + 0.5
+
+    def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
+        starts, used = checked_addresses(buffer, starts, offsets, self.features)
+        totals = np.zeros(len(starts), np.int32)
+        add_votes(buffer, starts, used, self.thresholds, self.left, self.votes, self.roots, totals)
+        return self._scores(totals)
+
+    def score_runs(
+        self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
+    ) -> np.ndarray:
+        """`score_at` for the `run` consecutive windows from each start, many at a time."""
+        starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
+        slots = _slots(self.left, self.votes)
+        totals = _sweep(buffer, starts, used, self.thresholds, self.left, slots, self.roots, run)
+        return self._scores(totals.ravel())
+
+    def _scores(self, totals: np.ndarray) -> np.ndarray:
+        return totals.astype(np.float32) / (FULL_VOTE * len(self.roots)) - 0.5
+
+
+@kernel
+def add_votes(
+    buffer: np.ndarray,
+    starts: np.ndarray,
+    offsets: np.ndarray,
+    thresholds: np.ndarray,
+    left: np.ndarray,
+    votes: np.ndarray,
+    roots: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    nodes = np.empty(_ABREAST, np.uint64)
+    for first in range(0, len(starts), _ABREAST):
+        group = starts[first : first + _ABREAST]
+        for root in roots:
+            for i in range(len(group)):
+                nodes[i] = root
+            moved = True
+            while moved:
+                moved = False
+                for i in range(len(group)):
+                    node = nodes[i]
+                    right = uint64(buffer[group[i] + offsets[node]] > thresholds[node])
+                    # Arithmetic, because a branch here is mispredicted half the time.
+                    child = uint64(left[node])
+                    child += right * (node + uint64(1) - child)
+                    moved |= child != node
+                    nodes[i] = child
+            for i in range(len(group)):
+                totals[first + i] += votes[nodes[i]]
+
+
+@kernel
+def _slots(left: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """The row of `_sweep`'s stack that holds each node's votes: by value, or by depth and side."""
+    slots = np.full(len(left), FULL_VOTE + 1, np.int64)
+    for node in range(len(left)):
+        if left[node] == node:
+            slots[node] = votes[node]
+        else:
+            slots[node + 1] = (slots[node] | 1) + 1
+            slots[left[node]] = slots[node + 1] + 1
+    return slots
+
+
+@kernel
+def _sweep(
+    buffer: np.ndarray,
+    starts: np.ndarray,
+    offsets: np.ndarray,
+    thresholds: np.ndarray,
+    left: np.ndarray,
+    slots: np.ndarray,
+    roots: np.ndarray,
+    run: int,
+) -> np.ndarray:
+    """Test every node on every window, leaves first. As byte vectors that beats walking."""
+    totals = np.zeros((len(starts), run), np.int32)
+    stack = np.empty((max(slots.max(), FULL_VOTE) + 1, run), np.uint8)
+    for vote in range(FULL_VOTE + 1):
+        for i in range(run):
+            stack[vote, i] = vote
+    for index, start in enumerate(starts):
+        for root in roots:
+            last = root
+            while left[last] != last:
+                last = left[last]
+            for node in range(last, root - 1, -1):
+                if left[node] == node:
+                    continue
+                column, threshold = start + offsets[node], thresholds[node]
+                own, low, high = slots[node], slots[left[node]], slots[node + 1]
+                for i in range(uint64(run)):
+                    if_low, if_high = stack[low, i], stack[high, i]
+                    stack[own, i] = if_high if buffer[column + i] > threshold else if_low
+            own = slots[root]
+            for i in range(run):
+                totals[index, i] += stack[own, i]
+    return totals
