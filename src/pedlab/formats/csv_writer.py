@@ -18,7 +18,10 @@ Found = Iterable[tuple[str, np.ndarray]]
 
 
 def write_detections(path: Path, found: Found) -> None:
-    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    with (
+        atomic_path(path) as partial,
+        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
         print_detections(file, found)
 
 

@@ -1,0 +1,1 @@
+"""What each `pedlab` command does. `cli` imports a command only when it runs."""
