@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from pedlab.detection.scan import Suppression, WindowClassifier, scan
+from pedlab.errors import PedlabError
+from pedlab.features.pyramid import Pyramid
+from pedlab.features.window import Features
+
+_FIELDS = np.dtype([(name, float) for name in ("x", "y", "w", "h", "score", "probability")])
+
+
+class Calibrator(Protocol):
+    def predict_proba(self, scores: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    """Finds upright people. One detector may serve many threads at once."""
+
+    features: Features
+    classifier: WindowClassifier
+    suppression: Suppression
+    calibrator: Calibrator | None = None
+    trained_on: str = ""
+
+    def __post_init__(self) -> None:
+        if self.classifier.features_used > self.features.layout.shape[1]:
+            raise PedlabError("the classifier reads features that its windows do not have")
+
+    def detect(self, image: np.ndarray) -> np.recarray:
+        """People in (height, width, 3) RGB bytes, best first.
+
+        Each record has `x`, `y`, `w`, `h`, `score` and `probability`, which is NaN for a detector
+        without a calibrator.
+        """
+        image = np.asarray(image)
+        if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3:
+            raise PedlabError(
+                f"an image must be uint8 RGB of shape (height, width, 3), "
+                f"not {image.dtype} of shape {image.shape}"
+            )
+        boxes, scores = self.suppression(*scan(Pyramid(image, self.features), self.classifier))
+        rows = np.column_stack([boxes, scores, np.full(len(scores), np.nan)])
+        if self.calibrator is not None:
+            rows[:, -1] = self.calibrator.predict_proba(scores)
+        return rows.view(_FIELDS)[:, 0].view(np.recarray)

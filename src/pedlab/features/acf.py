@@ -1,0 +1,45 @@
+"""Aggregate channel features: 32 x 16 cells of 10 channels, 5,120 values a window."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pedlab.features.channels import CELL, CHANNELS, COLOURS, ORIENTATIONS, aggregate_channels
+from pedlab.features.resample import resample, to_fixed_point
+from pedlab.features.window import Window
+
+# The span of each channel that its 256 levels cover. About 0.1% of cells fall outside it.
+_LOWS = np.array([0.0, 0.13, 0.32, 0.0] + [0.0] * ORIENTATIONS, np.float32)
+_HIGHS = np.array([0.371, 0.72, 0.77, 1.4] + [1.1] * ORIENTATIONS, np.float32)
+# Gradients grow by this power of the scale, so nearby scales need not be computed from pixels.
+_POWER_LAW = np.array([0.0] * COLOURS + [-0.116] * (1 + ORIENTATIONS))
+
+
+@dataclass(frozen=True)
+class Acf:
+    height: int = 128
+    width: int = 64
+    person_height: int = 100
+
+    context = 16
+
+    @cached_property
+    def window(self) -> Window:
+        return Window(self.height, self.width, self.person_height)
+
+    @cached_property
+    def layout(self) -> np.ndarray:
+        return np.indices((CHANNELS, self.height // CELL, self.width // CELL)).reshape(3, -1)
+
+    def computed_scale(self, scale: float) -> float:
+        return 2.0 ** math.floor(math.log2(scale) + 0.51)  # halfway goes to the finer octave
+
+    def cells(self, image: np.ndarray) -> np.ndarray:
+        pixels = image.view()
+        pixels.flags.writeable = False  # or Numba compiles once for each kind of array
+        return to_fixed_point(aggregate_channels(pixels), _LOWS, _HIGHS)
+
+    def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
+        return resample(cells, ratio, ratio**_POWER_LAW, COLOURS, padding)

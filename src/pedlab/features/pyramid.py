@@ -1,0 +1,104 @@
+"""Feature maps of one image at every scale, and descriptors of chosen boxes in it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, groupby, takewhile
+
+import cv2
+import numpy as np
+
+from pedlab.features.window import ASPECT, STRIDE, Features, Window, flat_offsets
+
+SCALES_PER_OCTAVE = 8
+_NARROWEST = 36  # pixels; the kernels' filters need a few cells to work on
+
+
+@dataclass(frozen=True)
+class Level:
+    """One scale. A window is known by its start: the flat index of its corner in `maps`."""
+
+    scale: float
+    maps: np.ndarray
+    window: Window
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """How many windows fit down and across."""
+        _, rows, columns = self.maps.shape
+        return rows - self.window.height // STRIDE + 1, columns - self.window.width // STRIDE + 1
+
+    def boxes(self, starts: np.ndarray) -> np.ndarray:
+        """The person's box in each window, in the pixels of the original image."""
+        window = self.window
+        width, height = ASPECT * window.person_height, window.person_height
+        rows, columns = np.divmod(starts, self.maps.shape[2])
+        boxes = np.empty((len(starts), 4))
+        boxes[:, 0] = (columns - window.padding[1]) * STRIDE + (window.width - width) / 2
+        boxes[:, 1] = (rows - window.padding[0]) * STRIDE + (window.height - height) / 2
+        boxes[:, 2:] = width, height
+        return boxes / self.scale
+
+
+class Pyramid:
+    def __init__(self, image: np.ndarray, features: Features) -> None:
+        self.features = features
+        self.size = image.shape[:2]
+        self._octaves = [np.ascontiguousarray(image)]
+
+    def levels(self) -> Iterator[Level]:
+        """From the full size down, for as long as a person fits. Each level is made on demand."""
+        features, window = self.features, self.features.window
+        height, width = self.size
+        narrowest = max(ASPECT * window.person_height, _NARROWEST)
+        smallest = max(window.person_height / max(height, 1), narrowest / max(width, 1))
+        scales = (2 ** (-step / SCALES_PER_OCTAVE) for step in count())
+        fitting = takewhile(lambda scale: scale >= smallest, scales)
+        for computed, nearby in groupby(fitting, features.computed_scale):
+            cells = features.cells(_resize(*self._nearest_octave(computed)))
+            for scale in nearby:
+                level = Level(scale, features.maps(cells, scale / computed, window.padding), window)
+                if min(level.grid) > 0:
+                    yield level
+
+    def describe(self, boxes: np.ndarray) -> np.ndarray:
+        """(boxes, features) uint8: the window round each box, computed at the box's own scale."""
+        features = self.features
+        descriptors = np.empty((len(boxes), features.layout.shape[1]), np.uint8)
+        margin = features.context // STRIDE
+        for descriptor, box in zip(descriptors, boxes, strict=True):
+            maps = features.maps(features.cells(self._patch(box)), 1.0, (0, 0))
+            corner = margin * maps.shape[2] + margin
+            descriptor[:] = maps.ravel()[corner + flat_offsets(features, maps)]
+        return descriptors
+
+    def _patch(self, box: np.ndarray) -> np.ndarray:
+        """The pixels of the window round a box and of its context. Borders are replicated."""
+        window, context = self.features.window, self.features.context
+        size = np.array([window.width, window.height]) + 2 * context
+        scale = window.person_height / box[3]
+        octave, remaining = self._nearest_octave(scale)
+        centre = (box[:2] + box[2:] / 2) * scale / remaining
+        extent = np.rint(size / remaining).astype(int)
+        corner = np.rint(centre - extent / 2)
+        shift = np.array([[1.0, 0.0, -corner[0]], [0.0, 1.0, -corner[1]]])
+        patch = cv2.warpAffine(
+            octave, shift, extent.tolist(), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+        )
+        return cv2.resize(patch, size.tolist(), interpolation=cv2.INTER_LINEAR)
+
+    def _nearest_octave(self, scale: float) -> tuple[np.ndarray, float]:
+        """The smallest halving of the image that is at least `scale`, and the scaling left over."""
+        halvings = max(0, math.floor(1e-9 - math.log2(scale)))
+        while len(self._octaves) <= halvings:
+            last = self._octaves[-1]
+            height, width = (max(1, side // 2) for side in last.shape[:2])
+            even = last[: 2 * height, : 2 * width]
+            self._octaves.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._octaves[halvings], scale * 2**halvings
+
+
+def _resize(image: np.ndarray, scale: float) -> np.ndarray:
+    if scale == 1:
+        return image
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)

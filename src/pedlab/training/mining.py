@@ -1,0 +1,64 @@
+"""Hard-negative mining: train, collect the mistakes on background, and train again."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pedlab.datasets.scenes import Scene
+from pedlab.detection.scan import Suppression, scan
+from pedlab.detection.soft_cascade import SoftCascade
+from pedlab.features.window import Features
+from pedlab.learners.adaboost import AdaBoost
+from pedlab.training.sampling import Proposer, Windows, sample_negatives
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Mining:
+    """Rounds of boosting with ever more trees, as ACF is trained."""
+
+    learner: AdaBoost
+    warm_up: tuple[int, ...]
+    """Trees in each round before the last; the last has the learner's own number."""
+    new_negatives: int
+    per_image: int
+    kept_negatives: int
+    mining_drift: float
+    final_drift: float
+
+    def train(
+        self,
+        windows: Windows,
+        scenes: Sequence[Scene],
+        features: Features,
+        suppression: Suppression,
+        rng: np.random.Generator,
+        threads: int = 1,
+    ) -> tuple[SoftCascade, Windows]:
+        """The final cascade, and the windows that it was trained on."""
+        for trees in self.warm_up:
+            cascade = self._fit(windows, trees, self.mining_drift, rng)
+            mistakes = _detections_of(cascade, suppression)
+            hard = sample_negatives(
+                scenes, features, mistakes, self.new_negatives, self.per_image, rng, threads
+            )
+            old = rng.permutation(windows.negatives)[: max(self.kept_negatives - len(hard), 0)]
+            windows = Windows(windows.positives, np.vstack([old, hard]))
+            log.info("mined %d hard negatives", len(hard))
+        return self._fit(windows, self.learner.trees, self.final_drift, rng), windows
+
+    def _fit(
+        self, windows: Windows, trees: int, drift: float, rng: np.random.Generator
+    ) -> SoftCascade:
+        positives, negatives = len(windows.positives), len(windows.negatives)
+        log.info("fitting %d trees to %d positives and %d negatives", trees, positives, negatives)
+        X = np.vstack([windows.positives, windows.negatives])
+        y = np.arange(len(X)) < positives
+        return SoftCascade(replace(self.learner, trees=trees).fit(X, y, rng), drift)
+
+
+def _detections_of(cascade: SoftCascade, suppression: Suppression) -> Proposer:
+    return lambda pyramid, _: suppression(*scan(pyramid, cascade))[0]
