@@ -36,8 +36,10 @@ def run(
         raise PedlabError(f"--out takes a .csv file, not {out}")
     files = find_files(inputs)
     drawings = drawing_paths(inputs, files, draw) if draw else {}
-    detect = pedlab.load_detector(model).detect
-    batch = _Batch(detect, min_probability, drawings, threads or available_cores())
+    detector = pedlab.load_detector(model)
+    if min_probability is not None and detector.calibrator is None:
+        raise PedlabError(f"--min-probability needs a calibrated model, and {model} is not one")
+    batch = _Batch(detector.detect, min_probability, drawings, threads or available_cores())
     # A bar would garble rows that go to the same terminal.
     found = batch.process(files, show_progress=out is not None or not sys.stdout.isatty())
     if out:
@@ -107,7 +109,7 @@ class _Batch:
     def _look_at(self, image: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         detections = self.detect(image)
         if self.min_probability is None:
-            drawn = detections[detections["probability"] >= DRAWN_PROBABILITY]
+            drawn = detections[~(detections["probability"] < DRAWN_PROBABILITY)]  # keeps NaN
         else:
             drawn = detections = detections[detections["probability"] >= self.min_probability]
         return detections, draw_boxes(image, drawn) if self.drawings else None

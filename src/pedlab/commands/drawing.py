@@ -17,14 +17,14 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw_boxes(image: np.ndarray, detections: np.ndarray) -> np.ndarray:
-    """A copy with each box and its probability, the likeliest on top."""
+    """A copy with each box and its probability, or failing that its score; the best on top."""
     canvas = image.copy()
     line = max(1, round(max(image.shape) / 400))
     size, weight = 0.3 + 0.1 * line, (line + 1) // 2
     for found in detections[::-1]:
         x, y, width, height = (round(float(found[side])) for side in "xywh")
         cv2.rectangle(canvas, (x, y, width, height), _YELLOW, line)
-        label = f"{found['probability']:.2f}"
+        label = f"{found['score' if np.isnan(found['probability']) else 'probability']:.2f}"
         (label_width, label_height), _ = cv2.getTextSize(label, _FONT, size, weight)
         left, top = max(x, 0), max(y - label_height - 4, 0)
         cv2.rectangle(canvas, (left, top, label_width + 4, label_height + 4), _YELLOW, cv2.FILLED)

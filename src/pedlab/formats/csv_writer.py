@@ -33,4 +33,5 @@ def print_detections(file: TextIO, found: Found) -> None:
         image = f"./{name}" if name.startswith(FORMULA_STARTS) else name
         columns = (detections[column] for column in COLUMNS[1:])
         for *box, score, probability in zip(*columns, strict=True):
-            writer.writerow([image, *(f"{side:.2f}" for side in box), score, probability])
+            sides = (f"{side:.2f}" for side in box)
+            writer.writerow([image, *sides, score, "" if np.isnan(probability) else probability])
