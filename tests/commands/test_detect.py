@@ -1,0 +1,146 @@
+"""The command's handling of files, with a detector that boxes whatever is red."""
+
+import io
+from pathlib import Path
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import pedlab
+from pedlab.datasets.images import read_image
+from pedlab.datasets.videos import Video
+from pedlab.formats.csv_reader import read_detections
+
+
+def find_red(image):
+    box = cv2.boundingRect((image[..., 0] > 128).astype(np.uint8))
+    rows = [(*box, 5.0, 0.9), (100, 60, 10, 20, -1.0, 0.1)]
+    return np.rec.fromarrays(np.transpose(rows), names="x,y,w,h,score,probability")
+
+
+@pytest.fixture(autouse=True)
+def detector(monkeypatch):
+    detector = SimpleNamespace(detect=find_red, calibrator=object())
+    monkeypatch.setattr(pedlab, "load_detector", lambda _: detector)
+    return detector
+
+
+def picture(x):
+    image = np.zeros((96, 128, 3), np.uint8)
+    image[32:80, x : x + 16, 0] = 255
+    return image
+
+
+def photo(name, x=16):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(picture(x)).save(name)
+
+
+def film(name, frames):
+    writer = cv2.VideoWriter(name, cv2.VideoWriter.fourcc(*"MJPG"), 10, (128, 96))
+    for frame in range(frames):
+        writer.write(picture(2 * frame)[..., ::-1].copy())
+    writer.release()
+
+
+def rows(outcome):
+    return pd.read_csv(io.StringIO(outcome.out))
+
+
+def test_folders_are_read_in_order_once_whatever_the_threads(command):
+    for x in range(12):
+        photo(f"in/{x % 2}/{x:02}.png", x)
+    Path("in/notes.txt").touch()
+    Path("in/._00.png").touch()
+    one, three = (command("detect", "in", "in/0/00.png", "--threads", n) for n in (1, 3))
+    assert (one.status, one.out) == (0, three.out)
+    assert rows(one)["x"][::2].tolist() == [*range(0, 12, 2), *range(1, 12, 2)]
+    assert command("detect", "in", "--out", "new/d.csv").out == ""
+    assert Path("new/d.csv").read_text() == one.out
+
+
+@pytest.mark.parametrize(("options", "kept"), [((), 2), (("--min-probability", 0.9), 1)])
+def test_minimum_probability(command, options, kept):
+    photo("a.png")
+    assert len(rows(command("detect", "a.png", *options))) == kept
+
+
+@pytest.mark.parametrize(
+    ("options", "faint_drawn"), [((), False), (("--min-probability", 0), True)]
+)
+def test_drawings_of_one_name_stay_apart(command, options, faint_drawn):
+    photo("day/a.png", 16)
+    photo("night/a.png", 48)
+    command("detect", "day", "night/a.png", "--draw", "drawn", *options)
+    for name, x in [("day", 16), ("night", 48)]:
+        green = read_image(Path(f"drawn/{name}/a.png"))[..., 1] > 0
+        assert (green[70, x], green[70, x + 8], green[70, 100]) == (True, False, faint_drawn)
+
+
+@pytest.mark.parametrize("option", [("--draw", "in"), ("--draw", "link"), ("--out", "in/a.png")])
+def test_inputs_are_never_overwritten(command, option):
+    photo("in/a.png")
+    Path("link").symlink_to("in")
+    outcome = command("detect", "in", *option)
+    assert outcome.status == 1
+    assert "a.png" in outcome.err
+    np.testing.assert_array_equal(read_image(Path("in/a.png")), picture(16))
+
+
+@pytest.mark.parametrize("bad", ["b.jpg", "b.mp4"])
+def test_a_bad_file_is_named_and_the_rest_are_done(command, bad):
+    photo("in/a.png")
+    photo("in/c.png")
+    Path("in", bad).write_text("not pixels")
+    outcome = command("detect", "in", "--out", "d.csv")
+    assert outcome.status == 1
+    assert bad in outcome.err
+    assert set(pd.read_csv("d.csv")["image"]) == {"in/a.png", "in/c.png"}
+
+
+@pytest.mark.parametrize("source", ["absent.png", "empty", "bad.png"])
+def test_a_run_with_nothing_readable_keeps_the_old_output(command, source):
+    Path("empty").mkdir()
+    Path("bad.png").touch()
+    Path("d.csv").write_text("earlier")
+    outcome = command("detect", source, "--out", "d.csv")
+    assert (outcome.status, Path("d.csv").read_text()) == (1, "earlier")
+    assert source in outcome.err
+
+
+def test_video_gives_rows_by_frame_and_a_drawn_video(command):
+    film("clip.avi", 20)
+    outcome = command("detect", "clip.avi", "--draw", "drawn", "--min-probability", 0.5)
+    assert outcome.status == 0
+    assert rows(outcome)["image"].tolist() == [f"clip.avi#{n}" for n in range(1, 21)]
+    np.testing.assert_allclose(rows(outcome)["x"], np.arange(0, 40, 2), atol=1)
+    drawn = Video(Path("drawn/clip.avi.mp4"))
+    assert drawn.fps == 10
+    assert [frame[..., 1].max() > 128 for frame in drawn] == [True] * 20
+
+
+def test_a_cut_off_video_keeps_its_good_frames_and_is_named(command):
+    film("clip.avi", 40)
+    whole = Path("clip.avi").read_bytes()
+    Path("clip.avi").write_bytes(whole[: len(whole) // 2])
+    outcome = command("detect", "clip.avi")
+    assert outcome.status == 1
+    assert f"clip.avi breaks off after frame {rows(outcome)['image'].nunique()} of" in outcome.err
+
+
+def test_an_uncalibrated_model_gives_scores_alone(command, detector):
+    def find_red_without_probabilities(image):
+        found = find_red(image)
+        found["probability"] = np.nan
+        return found
+
+    detector.detect, detector.calibrator = find_red_without_probabilities, None
+    photo("a.png")
+    assert command("detect", "a.png", "--out", "d.csv", "--draw", "drawn").status == 0
+    assert "probability" not in read_detections(Path("d.csv"))
+    assert read_image(Path("drawn/a.png"))[..., 1].any()
+    assert "calibrated" in command("detect", "a.png", "--min-probability", 0.5).err
