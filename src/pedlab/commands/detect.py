@@ -40,8 +40,9 @@ def run(
     if min_probability is not None and detector.calibrator is None:
         raise PedlabError(f"--min-probability needs a calibrated model, and {model} is not one")
     batch = _Batch(detector.detect, min_probability, drawings, threads or available_cores())
-    # A bar would garble rows that go to the same terminal.
-    found = batch.process(files, show_progress=out is not None or not sys.stdout.isatty())
+    # A bar would clutter a log, and garble rows that go to the same terminal.
+    rows_on_screen = out is None and sys.stdout.isatty()
+    found = batch.process(files, show_progress=sys.stderr.isatty() and not rows_on_screen)
     if out:
         write_detections(out, found)
     else:
@@ -59,7 +60,7 @@ class _Batch:
     failures: int = 0
 
     def process(self, files: Sequence[Path], show_progress: bool) -> Found:
-        with tqdm(total=len(files), unit="image", disable=not show_progress, delay=0.5) as progress:
+        with tqdm(total=len(files), unit="image", disable=not show_progress) as progress:
             anything_read = False
             for video, paths in groupby(files, is_video):
                 process = self._videos if video else self._images
