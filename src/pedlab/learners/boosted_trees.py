@@ -1,17 +1,18 @@
 """A boosted ensemble of complete trees, and how it scores windows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy import uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel
-from pedlab.learners.matrices import addressed, check_array, checked_addresses
+from pedlab.learners.matrices import check_array, checked_addresses
+from pedlab.learners.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedTrees:
+class BoostedTrees(Model):
     """Trees in heap order: node i sends a value over its threshold to 2i + 2, others to 2i + 1."""
 
     features: np.ndarray
@@ -20,6 +21,8 @@ class BoostedTrees:
     """(trees, 2**depth - 1) uint8"""
     leaves: np.ndarray
     """(trees, 2**depth) float32. Their sum, the score, estimates half the log-odds."""
+
+    RUN = 16384
 
     def __post_init__(self) -> None:
         shape = np.shape(self.leaves)
@@ -35,8 +38,9 @@ class BoostedTrees:
     def depth(self) -> int:
         return self.features.shape[1].bit_length()
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.score_at(*addressed(X))
+    @property
+    def _reach(self) -> float:
+        return float(np.abs(self.leaves).max(axis=1).sum()) or 1.0
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """(n, 2) probabilities of background and pedestrian, by the logistic link."""
@@ -44,19 +48,21 @@ class BoostedTrees:
         return np.column_stack([1 - positive, positive])
 
     def confidence(self, scores: np.ndarray) -> np.ndarray:
-        """Scores as 0..1. For discrete AdaBoost it is the weighted share of trees that say yes."""
-        reach = float(np.abs(self.leaves).max(axis=1).sum())
-        return np.clip(0.5 + scores / (2 * reach or 1), 0, 1)
+        """For discrete AdaBoost, the share of all alpha that says pedestrian."""
+        return np.clip(0.5 + scores / (2 * self._reach), 0, 1)
+
+    def shifted(self, confidence: float) -> "BoostedTrees":
+        """The same trees, with the boundary between the classes moved to that confidence."""
+        score = (2 * confidence - 1) * self._reach
+        return replace(self, leaves=self.leaves - np.float32(score / len(self.leaves)))
 
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
         starts, used = checked_addresses(buffer, starts, offsets, self.features)
         return _walk(buffer, starts, used, self.thresholds, self.leaves, self.depth)
 
     def score_runs(
         self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
     ) -> np.ndarray:
-        """`score_at` for the `run` consecutive windows from each start, many at a time."""
         if self.depth != 2:
             return self.score_at(buffer, np.add.outer(starts, np.arange(run)).ravel(), offsets)
         starts, used = checked_addresses(buffer, starts, offsets, self.features, run)

@@ -166,18 +166,18 @@ def _weigh(
 @kernel
 def _thin(amounts: np.ndarray, light: int, carry: int, rows: np.ndarray, packed: np.ndarray) -> int:
     """List the heavy rows, and a systematic sample of light ones that stands for all of those."""
-    kept = uint64(0)
+    kept = 0
     for row in range(len(amounts)):
         carry += min(abs(unpack(amounts[row])[0]), light)
         keep = carry >= light
         carry -= light * keep
-        rows[kept] = row
-        kept += uint64(keep)
+        rows[uint64(kept)] = row
+        kept += keep
     for i in range(kept):
         gradient, weight = unpack(amounts[rows[i]])
         boost = max(light / abs(gradient), 1.0)
         packed[i] = pack(int32(gradient * boost), int32(weight * boost))
-    return np.int64(kept)
+    return kept
 
 
 @kernel

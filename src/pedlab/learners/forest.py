@@ -7,14 +7,15 @@ from numpy import uint64
 
 from pedlab.errors import PedlabError
 from pedlab.jit import kernel
-from pedlab.learners.matrices import addressed, check_array, checked_addresses
+from pedlab.learners.matrices import check_array, checked_addresses
+from pedlab.learners.model import Model
 
 FULL_VOTE = 255
 _ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class Forest(Model):
     """All nodes, depth first. Node i sends a value over its threshold to i + 1, others to `left`.
 
     A leaf has threshold 255 and is its own left child, so a window that reaches it stays there.
@@ -32,6 +33,8 @@ class Forest:
     """(nodes,) uint8: the share of positives, in 255ths."""
     out_of_bag_error: float
 
+    RUN = 4096
+
     def __post_init__(self) -> None:
         nodes = np.arange(np.size(self.left))
         check_array("roots", self.roots, np.int32, (np.size(self.roots),))
@@ -44,26 +47,21 @@ class Forest:
         children = [self.roots, nodes[~leaf] + 1, self.left[~leaf]]
         if not (
             len(self.roots) > 0
+            and (np.diff(self.roots) > 0).all()
             and np.where(leaf, self.thresholds == 255, leads_on).all()
             and np.array_equal(np.sort(np.concatenate(children)), nodes)
             and self.features.min() >= 0
         ):
             raise PedlabError("the forest's nodes do not form trees")
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """The share of the vote less a half, so that 0 parts the classes as it does in boosting."""
-        return self.score_at(*addressed(X))
-
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         positive = self.confidence(self.decision_function(X).astype(float))
         return np.column_stack([1 - positive, positive])
 
     def confidence(self, scores: np.ndarray) -> np.ndarray:
-        """Scores as the share of the vote."""
         return scores + 0.5
 
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
         starts, used = checked_addresses(buffer, starts, offsets, self.features)
         totals = np.zeros(len(starts), np.int32)
         add_votes(buffer, starts, used, self.thresholds, self.left, self.votes, self.roots, totals)
@@ -72,10 +70,11 @@ class Forest:
     def score_runs(
         self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
     ) -> np.ndarray:
-        """`score_at` for the `run` consecutive windows from each start, many at a time."""
         starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
-        slots = _slots(self.left, self.votes)
-        totals = _sweep(buffer, starts, used, self.thresholds, self.left, slots, self.roots, run)
+        nodes = (used, self.thresholds, self.left, _slots(self.left, self.votes))
+        inner = np.flatnonzero(self.left != np.arange(len(self.left)))
+        bounds = np.searchsorted(inner, [*self.roots, len(self.left)])
+        totals = _sweep(buffer, starts, *nodes, self.roots, inner, bounds, run)
         return self._scores(totals.ravel())
 
     def _scores(self, totals: np.ndarray) -> np.ndarray:
@@ -136,6 +135,8 @@ def _sweep(
     left: np.ndarray,
     slots: np.ndarray,
     roots: np.ndarray,
+    inner: np.ndarray,
+    bounds: np.ndarray,
     run: int,
 ) -> np.ndarray:
     """Test every node on every window, leaves first. As byte vectors that beats walking."""
@@ -145,13 +146,8 @@ def _sweep(
         for i in range(run):
             stack[vote, i] = vote
     for index, start in enumerate(starts):
-        for root in roots:
-            last = root
-            while left[last] != last:
-                last = left[last]
-            for node in range(last, root - 1, -1):
-                if left[node] == node:
-                    continue
+        for tree, root in enumerate(roots):
+            for node in inner[bounds[tree] : bounds[tree + 1]][::-1]:
                 column, threshold = start + offsets[node], thresholds[node]
                 own, low, high = slots[node], slots[left[node]], slots[node + 1]
                 for i in range(uint64(run)):

@@ -25,27 +25,18 @@ def training_columns(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     check_labels(y, len(X))
     if X.flags.f_contiguous:
         return X.T
-    columns = np.empty(X.shape[::-1], np.uint8)
-    transpose(np.ascontiguousarray(X), columns)
-    return columns
+    return transposed(np.ascontiguousarray(X))
 
 
 @kernel
-def transpose(rows: np.ndarray, columns: np.ndarray) -> None:
+def transposed(rows: np.ndarray) -> np.ndarray:
     """In bands that stay in cache; NumPy's own is several times slower on bytes."""
+    columns = np.empty((rows.shape[1], len(rows)), np.uint8)
     for first in range(0, len(rows), 64):
         for feature in range(rows.shape[1]):
             for row in range(uint64(first), uint64(min(first + 64, len(rows)))):
                 columns[feature, row] = rows[row, feature]
-
-
-def addressed(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A matrix as the buffer, starts and offsets that `score_at` takes."""
-    check_matrix(X)
-    if not X.flags.forc:
-        X = np.ascontiguousarray(X)
-    starts, offsets = (np.arange(n) * stride for n, stride in zip(X.shape, X.strides, strict=True))
-    return X.ravel("K"), starts, offsets
+    return columns
 
 
 def checked_addresses(
@@ -57,6 +48,8 @@ def checked_addresses(
     if features.max() >= len(offsets):
         raise PedlabError(f"the model reads feature {features.max()}; windows have {len(offsets)}")
     used = offsets[features]
+    if run < 0:
+        raise PedlabError(f"a run cannot have {run} windows")
     if len(starts) and (
         min(starts.min(), used.min()) < 0 or int(starts.max()) + int(used.max()) + run > len(buffer)
     ):

@@ -1,6 +1,6 @@
 """Breiman's random forest (2001), and the choice of its settings by out-of-bag error."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import product
 from math import isqrt
 
@@ -30,20 +30,22 @@ class RandomForest:
     max_depth: int = 16
     features_per_node: int | None = None
     """By default the square root of their number."""
+    features_per_tree: int | None = None
+    """A tree's nodes draw from this many features, by default all. A few stay in the cache."""
     min_split: int = 2
     """A node with fewer distinct rows is a leaf."""
     bins: int = 64
 
     def __post_init__(self) -> None:
         bin_shift(self.bins)
-        features = 1 if self.features_per_node is None else self.features_per_node
-        if min(self.trees, self.max_depth, features, self.min_split) < 1:
+        if any(setting is not None and setting < 1 for setting in astuple(self)):
             raise PedlabError(f"a forest's settings must be at least 1: {self}")
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Forest:
         columns = training_columns(X, y)
         count = len(y)
-        per_node = min(self.features_per_node or isqrt(len(columns)), len(columns))
+        per_tree = min(self.features_per_tree or len(columns), len(columns))
+        per_node = min(self.features_per_node or isqrt(len(columns)), per_tree)
         limits = (per_node, self.max_depth, self.min_split, bin_shift(self.bins))
         amounts = np.where(y, pack(1, 1), pack(-1, 1)) * (TOTAL_WEIGHT // count)
         trees, lead, voters = [], np.zeros(count, np.int64), np.zeros(count, bool)
@@ -51,7 +53,8 @@ class RandomForest:
             draws = np.bincount(rng.integers(count, size=count), minlength=count)
             in_bag, out_of_bag = np.flatnonzero(draws), np.flatnonzero(draws == 0)
             packed = (amounts * draws)[in_bag]
-            trees.append(_grow(columns, in_bag.astype(np.uint32), packed, *limits, rng))
+            subspace = rng.choice(len(columns), per_tree, replace=False)
+            trees.append(_grow(columns, in_bag.astype(np.uint32), packed, subspace, *limits, rng))
             lead[out_of_bag] += 2 * _votes_of(columns, out_of_bag, *trees[-1]) - FULL_VOTE
             voters[out_of_bag] = True
 
@@ -69,6 +72,7 @@ class ForestGrid:
     trees: tuple[int, ...]
     max_depth: tuple[int, ...]
     features_per_node: tuple[int, ...]
+    features_per_tree: int | None = None
     min_split: int = RandomForest.min_split
     bins: int = RandomForest.bins
 
@@ -78,7 +82,8 @@ class ForestGrid:
 
     def candidates(self) -> list[RandomForest]:
         grid = product(self.trees, self.max_depth, self.features_per_node)
-        return [RandomForest(*values, self.min_split, self.bins) for values in grid]
+        fixed = (self.features_per_tree, self.min_split, self.bins)
+        return [RandomForest(*values, *fixed) for values in grid]
 
     def choose(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
@@ -106,6 +111,7 @@ def _grow(
     columns: np.ndarray,
     rows: np.ndarray,
     packed: np.ndarray,
+    subspace: np.ndarray,
     features_per_node: int,
     max_depth: int,
     min_split: int,
@@ -116,7 +122,7 @@ def _grow(
     most = 2 * len(rows)
     features, left = np.empty(most, np.int32), np.empty(most, np.int32)
     thresholds, votes = np.empty(most, np.uint8), np.empty(most, np.uint8)
-    order, histogram = np.arange(len(columns)), new_histogram(shift)
+    histogram = new_histogram(shift)
     pending = [(0, len(rows), 0, -1)]
     node = 0
     while pending:
@@ -126,7 +132,7 @@ def _grow(
         gradient, weight = unpack(packed[start:stop].sum())
         feature, threshold = 0, NO_SPLIT
         if abs(gradient) < weight and depth < max_depth and stop - start >= min_split:
-            candidates = draw_features(order, features_per_node, rng)
+            candidates = draw_features(subspace, features_per_node, rng)
             feature, threshold, on_left = split_node(
                 columns, rows[start:stop], packed[start:stop], candidates, histogram, shift, True
             )

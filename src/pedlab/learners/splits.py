@@ -4,6 +4,8 @@ A row carries a gradient g and a weight h, packed as g * 2**32 + h so that one i
 sums both, exactly. For classification g is +h or -h by class, and least squares is then Gini.
 """
 
+from typing import SupportsInt
+
 import numpy as np
 from numpy import float32, int32, int64, uint8, uint64
 
@@ -25,12 +27,12 @@ def bin_shift(bins: int) -> int:
 
 
 @kernel
-def pack(gradient: int, weight: int) -> int:
+def pack(gradient: SupportsInt, weight: SupportsInt) -> int64:
     return (int64(gradient) << 32) + int64(weight)
 
 
 @kernel
-def unpack(packed: int) -> tuple[int, int]:
+def unpack(packed: int64) -> tuple[int32, int32]:
     return int32(packed >> 32), int32(packed)
 
 
@@ -111,7 +113,7 @@ def _fill(
 @kernel
 def _best_cell(histogram: np.ndarray, least_squares: bool) -> tuple[int, int]:
     total = histogram[-1]
-    best = 0
+    best = int64(0)
     for cell in range(len(histogram)):
         left_g, left_h = unpack(histogram[cell])
         right_g, right_h = unpack(total - histogram[cell])
@@ -125,7 +127,7 @@ def _best_cell(histogram: np.ndarray, least_squares: bool) -> tuple[int, int]:
         # An integer maximum vectorises, which a float one with its position does not.
         rank = int32(gain * float32(0.5) + float32(1) if parts_rows else float32(0))
         best = max(best, (int64(rank) << 16) | cell)
-    return best >> 16, best & 0xFFFF
+    return int(best >> 16), int(best & 0xFFFF)
 
 
 @kernel
@@ -133,15 +135,16 @@ def _partition(
     column: np.ndarray, rows: np.ndarray, packed: np.ndarray, first_right: int
 ) -> tuple[int, int]:
     """Returns the threshold midway across the gap between the sides, and the rows on the left."""
-    left = uint64(0)
-    highest_left = lowest_right = uint8(255)
+    left = 0
+    gap_below = gap_above = uint8(255)
     for i in range(len(rows)):
         row, amount = rows[i], packed[i]
-        rows[i], packed[i] = rows[left], packed[left]
-        rows[left], packed[left] = row, amount
+        place = uint64(left)
+        rows[i], packed[i] = rows[place], packed[place]
+        rows[place], packed[place] = row, amount
         value = column[row]
-        left += uint64(value < first_right)
+        left += value < first_right
         # Bytes wrap around, so each distance is least on its own side, without a branch.
-        highest_left = min(highest_left, uint8(first_right - 1 - value))
-        lowest_right = min(lowest_right, uint8(value - first_right))
-    return (2 * first_right - 2 - int64(highest_left) + int64(lowest_right)) // 2, int64(left)
+        gap_below = min(gap_below, uint8(first_right - 1 - value))
+        gap_above = min(gap_above, uint8(value - first_right))
+    return int(first_right - 1 + (int64(gap_above) - int64(gap_below)) // 2), left

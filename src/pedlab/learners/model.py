@@ -1,0 +1,45 @@
+"""What every learner and every model offers."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from pedlab.learners.matrices import check_matrix
+
+
+class Model(ABC):
+    """Scores uint8 windows. A score over 0 says pedestrian."""
+
+    RUN: ClassVar[int]
+    """The length of run that `score_runs` is fastest on."""
+
+    @abstractmethod
+    def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
+
+    @abstractmethod
+    def score_runs(
+        self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
+    ) -> np.ndarray:
+        """`score_at` for the `run` consecutive windows from each start, as vector operations."""
+
+    @abstractmethod
+    def confidence(self, scores: np.ndarray) -> np.ndarray:
+        """Scores as a share of the vote, 0..1. A score of 0 is 0.5."""
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        """Score each row. A column-major matrix is by far the fastest."""
+        check_matrix(X)
+        count, width = X.shape
+        if not X.flags.f_contiguous:
+            return self.score_at(X.ravel(), np.arange(count) * width, np.arange(width))
+        buffer, offsets = X.ravel("F"), np.arange(width) * count
+        whole = count - count % self.RUN
+        runs = self.score_runs(buffer, np.arange(0, whole, self.RUN), offsets, self.RUN)
+        rest = self.score_runs(buffer, np.arange(whole, count, self.RUN), offsets, count - whole)
+        return np.concatenate([runs, rest])
+
+
+class Learner(Protocol):
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Model: ...
