@@ -1,0 +1,1 @@
+"""FairTrain's data selection, on any byte matrix and with any learner."""

@@ -1,0 +1,113 @@
+"""The cascade of rejectors (section 5), a stage at a time."""
+
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+
+from pedlab.errors import PedlabError
+from pedlab.learners.adaboost import AdaBoost
+from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.learners.matrices import check_labels
+from pedlab.training.fairtrain.bootstrapping import Bootstrapping, Round
+from pedlab.training.fairtrain.objectives import Objective
+from pedlab.training.fairtrain.samples import Samples, SampleSpace
+from pedlab.training.fairtrain.splicing import balance
+
+_BASELINE_NEGATIVES_PER_POSITIVE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A rejector, and the sets that the next stage or the final classifier starts from."""
+
+    rejector: BoostedTrees
+    training: Samples
+    validation: Samples
+    chosen_round: int
+    score: float
+    recall: float
+    """The share of validation positives that pass."""
+    negatives_seen: int
+    negatives_passed: int
+    negatives_spared: int
+    """Rejected, but kept because too few passed."""
+
+
+@dataclass(frozen=True)
+class Cascade:
+    objective: Objective
+    balanced: bool = True
+    """False gives the paper's baseline: plain bootstrapping, and no splicing or rebalancing."""
+    learner: AdaBoost = field(default_factory=lambda: AdaBoost(trees=256))
+    added_trees: int = 64
+    """Each stage has this many more than the one before."""
+    training_size: int = Bootstrapping.size
+    rounds: int = Bootstrapping.rounds
+    min_negatives: int = 500
+    """If fewer pass a stage, the hardest rejected ones make up the number."""
+
+    def __post_init__(self) -> None:
+        if self.added_trees < 0 or self.min_negatives < 1:
+            raise PedlabError(f"added_trees must be at least 0, min_negatives at least 1: {self}")
+
+    @property
+    def bootstrapping(self) -> Bootstrapping:
+        return Bootstrapping(self.training_size, self.rounds, generative=self.balanced)
+
+    def first_validation(self, validation: Samples, rng: np.random.Generator) -> Samples:
+        """Balance the classes, or for the baseline thin one to four negatives a positive."""
+        if self.balanced:
+            return balance(validation, rng)
+        check_labels(validation.labels, len(validation))
+        negatives, ratio = validation.negatives, _BASELINE_NEGATIVES_PER_POSITIVE
+        positives = validation.positives.at_most(max(1, len(negatives) // ratio), rng)
+        return positives + negatives.at_most(ratio * len(positives), rng)
+
+    def train_stage(
+        self,
+        index: int,
+        space: SampleSpace,
+        training: Samples,
+        validation: Samples,
+        rng: np.random.Generator,
+    ) -> Stage:
+        """Train rejector `index`, counted from 0, and pass on the negatives that it cannot reject.
+
+        It is the bootstrapping round that the objective prefers, at the threshold that it prefers.
+        """
+        learner = replace(self.learner, trees=self.learner.trees + index * self.added_trees)
+        rounds = self.bootstrapping.run(space, learner, training, validation, rng)
+        labels = validation.labels
+        tuned = [self._tuned(one, labels) for one in rounds]
+        scores = [self.objective.score(confidences, labels) for _, confidences in tuned]
+        chosen = len(scores) - 1 - int(np.argmax(scores[::-1]))  # on a tie, the most data
+        rejector, confidences = tuned[chosen]
+
+        people = training.positives
+        # Unspliced, the negatives that are left must fill the next training set by themselves.
+        floor = self.min_negatives if self.balanced else max(self.min_negatives, len(people))
+        passed = int(np.count_nonzero(confidences[~labels] >= 0.5))
+        hardest = np.argsort(-confidences[~labels], kind="stable")[: max(passed, floor)]
+        left = validation.positives + validation.negatives[np.sort(hardest)]
+        if self.balanced:
+            left = balance(left, rng)
+        return Stage(
+            rejector,
+            training=people + left.negatives.at_most(len(people), rng),
+            validation=left,
+            chosen_round=chosen,
+            score=scores[chosen],
+            recall=float(np.mean(confidences[labels] >= 0.5)),
+            negatives_seen=len(validation.negatives),
+            negatives_passed=passed,
+            negatives_spared=len(hardest) - passed,
+        )
+
+    def _tuned(self, fit: Round, labels: np.ndarray) -> tuple[BoostedTrees, np.ndarray]:
+        """Move the objective's operating point to confidence 0.5."""
+        model = cast(BoostedTrees, fit.model)
+        point = self.objective.operating_point(fit.confidences, labels)
+        # Shifting a model widens the reach of its scores by the shift.
+        confidences = 0.5 + (fit.confidences - point) / (1 + abs(2 * point - 1))
+        return model.shifted(point), np.clip(confidences, 0, 1)

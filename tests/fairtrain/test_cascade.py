@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.random import default_rng
+
+from pedlab.learners.adaboost import AdaBoost
+from pedlab.storage import load, save
+from pedlab.training.fairtrain.cascade import Cascade, Stage
+from pedlab.training.fairtrain.objectives import Recall, WindowLamr
+from pedlab.training.fairtrain.samples import SampleSpace
+
+CASCADE = Cascade(Recall(), learner=AdaBoost(8), added_trees=4, training_size=800, min_negatives=60)
+
+
+def stages(cascade, space, training, validation, count):
+    """Each stage, with the validation set that it was given."""
+    rng = default_rng(0)
+    validation = cascade.first_validation(validation, rng)
+    for index in range(count):
+        stage = cascade.train_stage(index, space, training, validation, rng)
+        yield stage, validation
+        training, validation = stage.training, stage.validation
+
+
+@pytest.mark.parametrize("objective", [Recall(), WindowLamr()])
+def test_stages_grow_reject_and_rebalance(problem, objective):
+    space = problem[0]
+    cascade = replace(CASCADE, objective=objective)
+    for index, (stage, seen) in enumerate(stages(cascade, *problem, 3)):
+        assert len(stage.rejector.leaves) == 8 + 4 * index
+        confidences = stage.rejector.confidence(stage.rejector.decision_function(space.rows(seen)))
+        assert stage.score == pytest.approx(objective.score(confidences, seen.labels), abs=2e-3)
+        passed = seen[confidences >= 0.5]
+        assert (stage.negatives_passed, stage.negatives_spared) == (len(passed.negatives), 0)
+        assert stage.recall == len(passed.positives) / len(seen.positives)
+        left = stage.validation
+        assert len(left.negatives) == len(left.positives) == 2000
+        assert np.isin(passed.negatives.keys, left.keys).all()
+        assert np.isin(left.negatives.upper, passed.negatives.upper).all()
+
+
+def test_cheap_true_negatives_buy_recall(problem):
+    low, high = (
+        next(stages(replace(CASCADE, objective=Recall(weight)), *problem, 1))[0]
+        for weight in (0.02, 1)
+    )
+    assert low.recall > max(high.recall, 0.98)
+    assert low.negatives_passed > high.negatives_passed
+
+
+def test_the_baseline_neither_splices_nor_rebalances(problem):
+    (first, seen), (second, _) = stages(replace(CASCADE, balanced=False), *problem, 2)
+    assert len(seen.negatives) == 4 * len(seen.positives) == 800
+    assert len(second.validation.negatives) == len(second.training.negatives) == 200
+    for samples in (first.validation, second.validation, second.training):
+        assert np.array_equal(samples.upper, samples.lower)
+
+
+def test_a_stage_that_rejects_everything_spares_some_and_says_so(problem, tmp_path):
+    space, training, validation = problem
+    labels = (training + validation).labels
+    easy = SampleSpace(space.X // 2 + 128 * labels[:, None].astype(np.uint8), space.upper)
+    *_, (stage, _) = stages(replace(CASCADE, min_negatives=10), easy, training, validation, 2)
+    save(stage, tmp_path / "stage.h5")
+    stage = load(tmp_path / "stage.h5", Stage)
+    assert (stage.negatives_passed, stage.negatives_spared, stage.recall) == (0, 10, 1)
+    assert 10 <= len(stage.validation.positives) == len(stage.validation.negatives) <= 100
