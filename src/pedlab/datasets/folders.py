@@ -1,6 +1,6 @@
 """Finding a data set's files."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from pedlab.errors import PedlabError
@@ -19,3 +19,21 @@ def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
                 raise PedlabError(f"{files[path.stem]} and {path} share a name; keep one of them")
             files[path.stem] = path
     return files
+
+
+def files_under(folder: Path, suffixes: Collection[str]) -> Iterator[Path]:
+    """Visible files of these types at any depth, in order. Links are followed, but not round."""
+    if not folder.is_dir():
+        raise PedlabError(f"there is no folder {folder}")
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "__MACOSX":
+            continue
+        if not path.is_dir():
+            yield from [path] if path.suffix.lower() in suffixes else ()
+        elif not (path.is_symlink() and path.resolve() in map(Path.resolve, path.parents)):
+            yield from files_under(path, suffixes)
+
+
+def name_within(folder: Path, path: Path) -> str:
+    """A file's path from the folder, without its suffix."""
+    return path.relative_to(folder).with_suffix("").as_posix()

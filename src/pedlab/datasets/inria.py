@@ -9,7 +9,7 @@ import numpy as np
 
 from pedlab.datasets.folders import IMAGE_SUFFIXES, files_by_stem
 from pedlab.datasets.images import read_image
-from pedlab.datasets.pascal import read_boxes
+from pedlab.datasets.pascal import read_annotation
 from pedlab.datasets.scenes import Count, Dataset, Scene
 from pedlab.errors import PedlabError
 
@@ -67,15 +67,17 @@ def _annotated_scenes(split: Path, prefix: str = "") -> list[Scene]:
     for stem, image in images.items():
         if stem not in annotations:
             raise PedlabError(f"{image} has no annotation {split / 'annotations' / stem}.txt")
+    parsed = {stem: read_annotation(path) for stem, path in annotations.items()}
     return [
         Scene(
             name=prefix + stem,
             read=partial(read_image, images.get(stem, split / "pos" / f"{stem}.png")),
             group=stem,
-            people=read_boxes(annotation),
+            people=annotation.boxes,
+            size=annotation.size,
             exhaustive=False,  # only upright people over about 100 px are labelled
         )
-        for stem, annotation in annotations.items()
+        for stem, annotation in parsed.items()
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,23 @@ _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 _CORNER = rf"\s*\({_NUMBER},{_NUMBER}\)\s*"
 _BOX = re.compile(rf".*:{_CORNER}-{_CORNER}(?:#.*)?")
 _COUNT = re.compile(r"^\s*Objects with ground truth\s*:\s*(\d+)", re.MULTILINE | re.IGNORECASE)
+_SIZE = re.compile(r"^\s*Image size.*:\s*(\d+)\s*x\s*(\d+)", re.MULTILINE | re.IGNORECASE)
+_LABEL = re.compile(r'"(?:PAS)?(.*?)"', re.IGNORECASE)
+
+
+class Annotation(NamedTuple):
+    boxes: np.ndarray
+    """(n, 4) rows of x, y, w, h, where w = xmax - xmin as in the Caltech benchmark's INRIA."""
+    labels: list[str]
+    """Such as `person` or `personWalking`, for "PASperson" or "PASpersonWalking"."""
+    size: tuple[int, int] | None
 
 
 def read_boxes(path: Path) -> np.ndarray:
-    """(n, 4) rows of x, y, w, h, where w = xmax - xmin as in the Caltech benchmark's INRIA."""
+    return read_annotation(path).boxes
+
+
+def read_annotation(path: Path) -> Annotation:
     try:
         text = path.read_text(encoding="latin-1")
     except OSError as error:
@@ -25,14 +39,19 @@ def read_boxes(path: Path) -> np.ndarray:
             f"{path} is not a PASCAL 1.00 annotation in Latin-1 or UTF-8: "
             "it has no 'Objects with ground truth' line"
         )
-    boxes = [
-        _box(line, f"{path}, line {number}")
+    lines = {
+        f"{path}, line {number}": line
         for number, line in enumerate(text.split("\n"), start=1)
         if line.lstrip().lower().startswith("bounding box")
-    ]
+    }
+    boxes = [_box(line, place) for place, line in lines.items()]
     if len(boxes) != int(declared[1]):
         raise PedlabError(f"{path} declares {declared[1]} objects but has {len(boxes)} boxes")
-    return np.array(boxes).reshape(-1, 4)
+    labels = [label[1] if (label := _LABEL.search(line)) else "" for line in lines.values()]
+    size = _SIZE.search(text)
+    return Annotation(
+        np.array(boxes).reshape(-1, 4), labels, (int(size[1]), int(size[2])) if size else None
+    )
 
 
 def _box(line: str, place: str) -> tuple[float, float, float, float]:

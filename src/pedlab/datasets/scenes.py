@@ -25,6 +25,13 @@ class Scene:
     """Everybody is boxed, so the rest of the image may supply negatives."""
     crop: bool = False
     """A cut-out of one person, whose mirror image is in the data set too."""
+    size: tuple[int, int] | None = None
+    """Width and height, where they are known without decoding."""
+    sequence: str = ""
+    """The video that it comes from, if any."""
+    frame: int = 0
+    """Its place in that video, counted from 1."""
+    coco_id: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,10 @@ class Dataset:
     test: Sequence[Scene]
     counts: Mapping[str, Count]
     synthetic: bool = False
+    lengths: Mapping[str, int] = field(default_factory=dict)
+    """The number of frames in each video, whether or not they are scenes."""
+    person_ids: tuple[int, ...] = ()
+    """The class numbers that mean a person, where the annotations number their classes."""
 
     @property
     def caveat(self) -> str:

@@ -1,0 +1,105 @@
+"""PETS 2009 (Ferryman and Shahrokni 2009), with Milan's boxes in CVML."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from pedlab.datasets.boxes import checked_boxes, from_centres
+from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
+from pedlab.datasets.images import read_image
+from pedlab.datasets.inria import SYNTHETIC_MARKER
+from pedlab.datasets.scenes import Count, Dataset, Scene
+from pedlab.datasets.splits import SplitReader
+from pedlab.errors import PedlabError
+from pedlab.formats.text import read_xml, reading
+
+FOLDER_NAME = "PETS2009"
+
+# PETS2009-S2L1.xml, or PETS2009-S1L1-2.xml for the second recording of S1/L1.
+_ANNOTATION = re.compile(r"PETS2009-(S\d)(L\d|MF)(?:-?(\d))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pets(SplitReader):
+    """A copy with only some of the frames has those as its scenes."""
+
+    test_share: float = 0.0
+    min_visibility: float = 0.65
+    """PETS boxes hidden people too. In training, those less visible become ignore regions."""
+
+    def read(self, folder: Path) -> Dataset:
+        dataset = super().read(folder)
+        train = [_ignore_hidden(scene, self.min_visibility) for scene in dataset.train]
+        people = Count(sum(len(scene.people) for scene in train))
+        return replace(dataset, train=train, counts={**dataset.counts, "training people": people})
+
+    def read_undivided(self, folder: Path) -> Dataset:
+        scenes, lengths = [], {}
+        images = [p for p in files_under(folder, IMAGE_SUFFIXES) if p.stem.startswith("frame_")]
+        for path in files_under(folder, {".xml"}):
+            if people := _read_cvml(path):
+                sequence = path.stem.replace("PETS2009", "PETS09")  # as MOT15 names it
+                scenes += _scenes(folder, sequence, people, _frames_of(path, images))
+                lengths[sequence] = max(people) + 1
+        if not scenes:
+            raise PedlabError(f"no CVML annotations, such as PETS2009-S2L1.xml, in {folder}")
+        counts = {"frames": Count(len(scenes), sum(lengths.values()))}
+        return Dataset("PETS", scenes, [], counts, (folder / SYNTHETIC_MARKER).exists(), lengths)
+
+
+def _read_cvml(path: Path) -> dict[int, np.ndarray]:
+    """Boxes by frame number, counted from 0. Camera calibrations and other XML have none."""
+    with reading(path):
+        return {
+            int(frame.attrib["number"]): from_centres(
+                checked_boxes(
+                    [[box.attrib[k] for k in ("xc", "yc", "w", "h")] for box in frame.iter("box")]
+                )
+            )
+            for frame in read_xml(path).iter("frame")
+        }
+
+
+def _frames_of(annotation: Path, images: list[Path]) -> list[Path]:
+    """The frames of the one recording that an annotation describes, as seen in view 1."""
+    views = sorted({p.parent for p in images if not re.match(r"View_00[2-8]", p.parent.name)})
+    if (name := _ANNOTATION.match(annotation.stem)) and any("Time_" in str(v) for v in views):
+        scenario, level, take = name.groups()
+        level = level.upper().replace("MF", "Multiple_Flow")
+        views = [view for view in views if f"/{scenario.upper()}/{level}/" in view.as_posix()]
+        views = views[int(take) - 1 : int(take)] if take else views
+    if len(views) > 1 or (images and not views):
+        raise PedlabError(f"cannot tell which folder of frames {annotation} describes")
+    return [path for path in images if path.parent in views]
+
+
+def _scenes(
+    folder: Path, sequence: str, people: dict[int, np.ndarray], frames: list[Path]
+) -> list[Scene]:
+    frames = frames or [folder / sequence / f"frame_{number:04}.jpg" for number in people]
+    paths = {int(path.stem[6:]): path for path in frames if path.stem[6:].isdecimal()}
+    return [
+        Scene(
+            name=name_within(folder, path),
+            read=partial(read_image, path),
+            group=sequence,
+            people=people[number],
+            sequence=sequence,
+            frame=number + 1,
+        )
+        for number, path in paths.items()
+        if number in people
+    ]
+
+
+def _ignore_hidden(scene: Scene, min_visibility: float) -> Scene:
+    """Whoever stands lower in the image is nearer to the camera."""
+    starts, ends = scene.people[:, :2], scene.people[:, :2] + scene.people[:, 2:]
+    shared = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
+    covered = shared.clip(0).prod(axis=2) * (ends[:, None, 1] < ends[:, 1])
+    hidden = covered.max(axis=1, initial=0) > (1 - min_visibility) * scene.people[:, 2:].prod(1)
+    ignored = np.vstack([scene.ignored, scene.people[hidden]])
+    return replace(scene, people=scene.people[~hidden], ignored=ignored)
