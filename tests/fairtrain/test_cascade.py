@@ -6,11 +6,11 @@ from numpy.random import default_rng
 
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.storage import load, save
-from pedlab.training.fairtrain.cascade import Cascade, Stage
+from pedlab.training.fairtrain.cascade import Cascade, Stage, rejection_score
 from pedlab.training.fairtrain.objectives import Recall, WindowLamr
 from pedlab.training.fairtrain.samples import SampleSpace
 
-CASCADE = Cascade(Recall(), learner=AdaBoost(8), added_trees=4, training_size=800, min_negatives=60)
+CASCADE = Cascade(Recall(), learner=AdaBoost(8), added_trees=4, training_size=800, min_negatives=20)
 
 
 def stages(cascade, space, training, validation, count):
@@ -32,7 +32,7 @@ def test_stages_grow_reject_and_rebalance(problem, objective):
         confidences = stage.rejector.confidence(stage.rejector.decision_function(space.rows(seen)))
         assert stage.score == pytest.approx(objective.score(confidences, seen.labels), abs=2e-3)
         passed = seen[confidences >= 0.5]
-        assert (stage.negatives_passed, stage.negatives_spared) == (len(passed.negatives), 0)
+        assert stage.negatives_passed == len(passed.negatives)
         assert stage.recall == len(passed.positives) / len(seen.positives)
         left = stage.validation
         assert len(left.negatives) == len(left.positives) == 2000
@@ -50,7 +50,9 @@ def test_cheap_true_negatives_buy_recall(problem):
 
 
 def test_the_baseline_neither_splices_nor_rebalances(problem):
-    (first, seen), (second, _) = stages(replace(CASCADE, balanced=False), *problem, 2)
+    (first, seen), (second, _) = stages(
+        replace(CASCADE, balanced=False, min_negatives=None), *problem, 2
+    )
     assert len(seen.negatives) == 4 * len(seen.positives) == 800
     assert len(second.validation.negatives) == len(second.training.negatives) == 200
     for samples in (first.validation, second.validation, second.training):
@@ -64,5 +66,14 @@ def test_a_stage_that_rejects_everything_spares_some_and_says_so(problem, tmp_pa
     *_, (stage, _) = stages(replace(CASCADE, min_negatives=10), easy, training, validation, 2)
     save(stage, tmp_path / "stage.h5")
     stage = load(tmp_path / "stage.h5", Stage)
-    assert (stage.negatives_passed, stage.negatives_spared, stage.recall) == (0, 10, 1)
-    assert 10 <= len(stage.validation.positives) == len(stage.validation.negatives) <= 100
+    assert (stage.negatives_passed, stage.recall) == (0, 1)
+    assert 10 <= stage.negatives_spared <= 20
+    assert len(np.unique(stage.validation.negatives.upper)) >= 10
+    assert 10 <= len(stage.validation.positives) == len(stage.validation.negatives)
+
+
+def test_the_rejection_threshold_is_a_probability(problem):
+    X, rejector = problem[0].X, next(stages(CASCADE, *problem, 1))[0].rejector
+    passes = rejector.decision_function(X) >= rejection_score(0.58)
+    assert np.array_equal(passes, rejector.predict_proba(X)[:, 1] >= 0.58)
+    assert 0 < passes.sum() < np.sum(rejector.decision_function(X) >= 0)

@@ -76,4 +76,4 @@ def _with_spliced_mistakes(
 
 def _worst_first(validation: Samples, confidences: np.ndarray, taken: Samples) -> Samples:
     ranked = validation[np.argsort(-np.abs(validation.labels - confidences), kind="stable")]
-    return ranked[~np.isin(ranked.keys, taken.keys)]
+    return ranked[~ranked.is_among(taken)]

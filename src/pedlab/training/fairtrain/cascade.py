@@ -44,11 +44,14 @@ class Cascade:
     """Each stage has this many more than the one before."""
     training_size: int = Bootstrapping.size
     rounds: int = Bootstrapping.rounds
-    min_negatives: int = 500
-    """If fewer pass a stage, the hardest rejected ones make up the number."""
+    min_negatives: int | None = None
+    """A stage leaves halves of this many negative windows, sparing rejected ones if it must.
+
+    By default it is the number of training positives, which the next stage has to match.
+    """
 
     def __post_init__(self) -> None:
-        if self.added_trees < 0 or self.min_negatives < 1:
+        if self.added_trees < 0 or (self.min_negatives is not None and self.min_negatives < 1):
             raise PedlabError(f"added_trees must be at least 0, min_negatives at least 1: {self}")
 
     @property
@@ -85,11 +88,10 @@ class Cascade:
         rejector, confidences = tuned[chosen]
 
         people = training.positives
-        # Unspliced, the negatives that are left must fill the next training set by themselves.
-        floor = self.min_negatives if self.balanced else max(self.min_negatives, len(people))
-        passed = int(np.count_nonzero(confidences[~labels] >= 0.5))
-        hardest = np.argsort(-confidences[~labels], kind="stable")[: max(passed, floor)]
-        left = validation.positives + validation.negatives[np.sort(hardest)]
+        negatives, hardness = validation.negatives, confidences[~labels]
+        passed = hardness >= 0.5
+        kept = passed | _hardest(negatives, hardness, self.min_negatives or len(people))
+        left = validation.positives + negatives[kept]
         if self.balanced:
             left = balance(left, rng)
         return Stage(
@@ -99,9 +101,9 @@ class Cascade:
             chosen_round=chosen,
             score=scores[chosen],
             recall=float(np.mean(confidences[labels] >= 0.5)),
-            negatives_seen=len(validation.negatives),
-            negatives_passed=passed,
-            negatives_spared=len(hardest) - passed,
+            negatives_seen=len(negatives),
+            negatives_passed=int(passed.sum()),
+            negatives_spared=int(kept.sum() - passed.sum()),
         )
 
     def _tuned(self, fit: Round, labels: np.ndarray) -> tuple[BoostedTrees, np.ndarray]:
@@ -111,3 +113,26 @@ class Cascade:
         # Shifting a model widens the reach of its scores by the shift.
         confidences = 0.5 + (fit.confidences - point) / (1 + abs(2 * point - 1))
         return model.shifted(point), np.clip(confidences, 0, 1)
+
+
+def rejection_score(threshold: float) -> float:
+    """The score under which a rejector drops a window in testing: the paper's T as a probability.
+
+    As a share of the vote, the paper's 0.58 would reject most pedestrians.
+    """
+    if not 0 < threshold < 1:
+        raise PedlabError(f"a rejection threshold must lie between 0 and 1, not {threshold}")
+    return float(np.arctanh(2 * threshold - 1))
+
+
+def _hardest(samples: Samples, hardness: np.ndarray, count: int) -> np.ndarray:
+    """Mark the hardest sample of each of the `count` hardest upper bodies, and lower bodies.
+
+    The hardest samples as such would be splices of the same few windows.
+    """
+    order = np.argsort(-hardness, kind="stable")
+    marked = np.zeros(len(samples), bool)
+    for rows in (samples.upper, samples.lower):
+        firsts = np.sort(np.unique(rows[order], return_index=True)[1])
+        marked[order[firsts[:count]]] = True
+    return marked

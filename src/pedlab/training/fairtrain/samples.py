@@ -58,6 +58,10 @@ class Samples:
         """Equal exactly for duplicates."""
         return self.upper.astype(np.int64) << 32 | self.lower
 
+    def is_among(self, others: "Samples") -> np.ndarray:
+        keys, known = self.keys, np.sort(others.keys)  # many times faster than np.isin's hashing
+        return known.searchsorted(keys, "left") < known.searchsorted(keys, "right")
+
     def at_most(self, count: int, rng: np.random.Generator) -> "Samples":
         """A uniform subset, in the same order."""
         return self[np.sort(rng.permutation(len(self))[:count])]

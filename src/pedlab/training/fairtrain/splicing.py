@@ -33,7 +33,7 @@ def splice(
     """
     if len(np.unique(parents.labels)) != 1:
         raise PedlabError("splicing needs parents, all of one class")
-    known = (parents if taken is None else parents + taken).keys
+    known = parents if taken is None else parents + taken
     uppers, upper_chances = _halves(parents.upper, weights)
     lowers, lower_chances = _halves(parents.lower, weights)
 
@@ -41,7 +41,7 @@ def splice(
         return Samples(upper, lower, np.full(len(upper), parents.labels[0]))
 
     def is_new(samples: Samples) -> np.ndarray:
-        return (samples.upper != samples.lower) & ~np.isin(samples.keys, known)
+        return (samples.upper != samples.lower) & ~samples.is_among(known)
 
     if len(uppers) * len(lowers) <= max(_FEW_PAIRS, 4 * (count + len(known))):
         # Redrawing duplicates would be slow here, or endless.
