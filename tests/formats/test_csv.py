@@ -49,7 +49,7 @@ def test_every_way_of_saving_gives_the_same_rows(read, text):
     ("text", "cause"),
     [
         ("", "lacks image"),
-        (CLEAN.replace("score", "confidence"), "lacks score"),
+        (CLEAN.replace("score", "quality"), "lacks score"),
         (CLEAN.replace("probability", "score"), "more than one column score"),
         (CLEAN.replace("-0.125", "NaN"), "line 3: score = 'NaN' is not a finite"),
         (CLEAN.replace(",41,", ",,"), "line 2: w = '' is not a finite"),

@@ -13,7 +13,9 @@ def checked_boxes(rows: ArrayLike) -> np.ndarray:
     boxes = boxes.reshape(-1, 4)
     wrong = ~np.isfinite(boxes).all(axis=1) | (boxes[:, 2:] < 0).any(axis=1)
     if wrong.any():
-        raise PedlabError(f"the box {boxes[wrong][0].tolist()} is not finite or has a negative size")
+        raise PedlabError(
+            f"the box {boxes[wrong][0].tolist()} is not finite or has a negative size"
+        )
     return boxes
 
 

@@ -11,30 +11,24 @@ from pedlab.datasets.boxes import checked_boxes, from_centres
 from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.datasets.images import read_image
 from pedlab.datasets.inria import SYNTHETIC_MARKER
+from pedlab.datasets.mot import Mot
 from pedlab.datasets.scenes import Count, Dataset, Scene
-from pedlab.datasets.splits import SplitReader
+from pedlab.datasets.tracks import TrackReader
 from pedlab.errors import PedlabError
 from pedlab.formats.text import read_xml, reading
 
 FOLDER_NAME = "PETS2009"
+MOT_SEQUENCE = "PETS09-S2L1"
 
 # PETS2009-S2L1.xml, or PETS2009-S1L1-2.xml for the second recording of S1/L1.
 _ANNOTATION = re.compile(r"PETS2009-(S\d)(L\d|MF)(?:-?(\d))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pets(SplitReader):
+class Pets(TrackReader):
     """A copy with only some of the frames has those as its scenes."""
 
     test_share: float = 0.0
-    min_visibility: float = 0.65
-    """PETS boxes hidden people too. In training, those less visible become ignore regions."""
-
-    def read(self, folder: Path) -> Dataset:
-        dataset = super().read(folder)
-        train = [_ignore_hidden(scene, self.min_visibility) for scene in dataset.train]
-        people = Count(sum(len(scene.people) for scene in train))
-        return replace(dataset, train=train, counts={**dataset.counts, "training people": people})
 
     def read_undivided(self, folder: Path) -> Dataset:
         scenes, lengths = [], {}
@@ -44,6 +38,8 @@ class Pets(SplitReader):
                 sequence = path.stem.replace("PETS2009", "PETS09")  # as MOT15 names it
                 scenes += _scenes(folder, sequence, people, _frames_of(path, images))
                 lengths[sequence] = max(people) + 1
+        if not scenes and (inside_mot := next(folder.rglob(MOT_SEQUENCE), None)):
+            return replace(Mot().read_undivided(inside_mot), name="PETS")
         if not scenes:
             raise PedlabError(f"no CVML annotations, such as PETS2009-S2L1.xml, in {folder}")
         counts = {"frames": Count(len(scenes), sum(lengths.values()))}
@@ -93,13 +89,3 @@ def _scenes(
         for number, path in paths.items()
         if number in people
     ]
-
-
-def _ignore_hidden(scene: Scene, min_visibility: float) -> Scene:
-    """Whoever stands lower in the image is nearer to the camera."""
-    starts, ends = scene.people[:, :2], scene.people[:, :2] + scene.people[:, 2:]
-    shared = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
-    covered = shared.clip(0).prod(axis=2) * (ends[:, None, 1] < ends[:, 1])
-    hidden = covered.max(axis=1, initial=0) > (1 - min_visibility) * scene.people[:, 2:].prod(1)
-    ignored = np.vstack([scene.ignored, scene.people[hidden]])
-    return replace(scene, people=scene.people[~hidden], ignored=ignored)

@@ -51,6 +51,10 @@ class Dataset:
     """The number of frames in each video, whether or not they are scenes."""
     person_ids: tuple[int, ...] = ()
     """The class numbers that mean a person, where the annotations number their classes."""
+    overlap: float = 0.5
+    """How much a detection must overlap a person or an ignore region."""
+    scored_heights: tuple[float, float] = (0, np.inf)
+    """Detections count from the first height up to, but not at, the second."""
 
     @property
     def caveat(self) -> str:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
@@ -36,14 +37,7 @@ def write_demo(
     Every training person has a crop and its mirror image. The `cropped_scenes` further scenes
     are present as crops alone, as in a partial copy.
     """
-    target = folder / FOLDER_NAME
-    if any(target.glob("*")) and not (target / SYNTHETIC_MARKER).exists():
-        raise PedlabError(f"{target} holds data that the demo did not draw; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".demo") as scratch:
-        root = Path(scratch) / FOLDER_NAME
-        root.mkdir()
-        (root / SYNTHETIC_MARKER).write_text(f"Drawn by pedlab from seed {seed}. Not INRIA data.\n")
+    with demo_folder(folder / FOLDER_NAME, seed, "INRIA") as root:
         for stem, image, people in _streets("train", seed, train_scenes):
             _write_scene(root / "Train", stem, image, people)
             _write_crops(root / CROPS, stem, image, people)
@@ -53,10 +47,24 @@ def write_demo(
             _write_image(root / NEGATIVES, stem, image)
         for stem, image, people in _streets("test", seed, test_scenes):
             _write_scene(root / "Test", stem, image, people)
+    return folder / FOLDER_NAME
+
+
+@contextmanager
+def demo_folder(target: Path, seed: int, imitated: str) -> Iterator[Path]:
+    """Yield a folder marked as synthetic, which then replaces an earlier demo at `target`."""
+    if any(target.glob("*")) and not (target / SYNTHETIC_MARKER).exists():
+        raise PedlabError(f"{target} holds data that the demo did not draw; choose another folder")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent, prefix=".demo") as scratch:
+        root = Path(scratch) / target.name
+        root.mkdir()
+        note = f"Drawn by pedlab from seed {seed}. Not {imitated} data.\n"
+        (root / SYNTHETIC_MARKER).write_text(note)
+        yield root
         if target.exists():
             shutil.rmtree(target)
         root.rename(target)
-    return target
 
 
 def _streets(kind: str, seed: int, scenes: int) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:

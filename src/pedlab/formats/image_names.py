@@ -15,11 +15,11 @@ def scene_names(images: Iterable[str], scenes: Sequence[Scene]) -> dict[str, str
     """Map distinct `image` values to scene names. Two values never share a scene."""
     by_stem: dict[Parts, dict[Parts, str]] = defaultdict(dict)
     for scene in scenes:
-        parts = _parts(scene.name)
+        parts = name_parts(scene.name)
         by_stem[parts[-1:]][parts] = scene.name
     image_of: dict[str, str] = {}
     for image in images:
-        name = _scene_name(image, by_stem[_parts(image)[-1:]])
+        name = _scene_name(image, by_stem[name_parts(image)[-1:]])
         if name in image_of:
             raise PedlabError(
                 f"{image_of[name]!r} and {image!r} both look like the image {name!r}; "
@@ -30,7 +30,7 @@ def scene_names(images: Iterable[str], scenes: Sequence[Scene]) -> dict[str, str
 
 
 def _scene_name(image: str, namesakes: dict[Parts, str]) -> str:
-    parts = _parts(image)
+    parts = name_parts(image)
     for start in range(len(parts)):
         if parts[start:] in namesakes:
             return namesakes[parts[start:]]
@@ -42,6 +42,7 @@ def _scene_name(image: str, namesakes: dict[Parts, str]) -> str:
     return longer[0]
 
 
-def _parts(name: str) -> Parts:
+def name_parts(name: str) -> Parts:
+    """Its folders and its stem."""
     path = PureWindowsPath(name)  # splits at either kind of slash
     return (path.with_suffix("") if path.suffix.lower() in IMAGE_SUFFIXES else path).parts

@@ -1,5 +1,6 @@
 """Opening a user's file, so that every complaint about it names it."""
 
+import configparser
 import csv
 import json
 from collections.abc import Iterator
@@ -11,6 +12,11 @@ from xml.etree import ElementTree
 from pedlab.errors import PedlabError
 
 MAX_FILE_BYTES = 500_000_000
+
+_MALFORMED = (
+    *(ValueError, TypeError, AttributeError, RecursionError),
+    *(configparser.Error, csv.Error, ElementTree.ParseError),
+)
 
 
 @contextmanager
@@ -25,7 +31,7 @@ def reading(path: Path) -> Iterator[None]:
         raise PedlabError(f"cannot read {path}: {error.strerror or error}") from error
     except KeyError as error:
         raise PedlabError(f"{path}: an entry lacks {error}") from error
-    except (ValueError, TypeError, AttributeError, csv.Error, ElementTree.ParseError) as error:
+    except _MALFORMED as error:
         raise PedlabError(f"{path}: {error}") from error
 
 

@@ -1,0 +1,72 @@
+"""Caltech's `.vbb` annotations: a MATLAB file with a list of objects for each frame."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import scipy.io
+
+from pedlab.errors import PedlabError
+from pedlab.files import atomic_path
+from pedlab.formats.text import reading
+
+_OBJECT = np.dtype([(name, object) for name in ("id", "pos", "occl", "lock", "posv")])
+
+
+class Labelled(NamedTuple):
+    label: str
+    box: Sequence[float]
+    visible: Sequence[float] = (0, 0, 0, 0)
+    """The part that can be seen; all zero where nothing hides it."""
+
+
+def read_vbb(path: Path, step: int = 1) -> tuple[dict[int, list[Labelled]], int]:
+    """The objects of frames step, 2 x step, ..., counted from 1; and the number of frames."""
+    with reading(path):
+        try:
+            video = scipy.io.loadmat(str(path), variable_names=["A"])["A"][0, 0]
+        except (scipy.io.matlab.MatReadError, zlib.error, NotImplementedError, IndexError) as error:
+            raise PedlabError(f"it is not a whole MATLAB v5 file ({error})") from error
+        labels = ["".join(label.ravel()) for label in video["objLbl"].ravel()]
+        frames = video["objLists"].ravel()
+        return {
+            number: [
+                Labelled(labels[int(each["id"].item()) - 1], _box(each["pos"]), _box(each["posv"]))
+                for each in frames[number - 1].ravel()
+            ]
+            for number in range(step, len(frames) + 1, step)
+        }, len(frames)
+
+
+def write_vbb(path: Path, frames: Sequence[Sequence[Labelled]]) -> None:
+    """Each object is a track of its own, one frame long."""
+    lists = np.empty((1, len(frames)), object)
+    labels: list[str] = []
+    starts: list[int] = []
+    for index, objects in enumerate(frames):
+        records = np.empty((1, len(objects)), _OBJECT)
+        for position, (label, box, visible) in enumerate(objects):
+            labels.append(label)
+            starts.append(index + 1)
+            pos, posv = np.array([box, visible], float)
+            records[0, position] = float(len(labels)), pos, float(posv.any()), 0.0, posv
+        lists[0, index] = records if objects else np.empty((0, 0))
+    video = {
+        "nFrame": float(len(frames)),
+        "objLists": lists,
+        "maxObj": float(len(labels)),
+        "objInit": np.ones(len(labels)),
+        "objLbl": np.array(labels, object),
+        "objStr": np.array(starts, float),
+        "objEnd": np.array(starts, float),
+        "objHide": np.zeros(len(labels)),
+        **dict.fromkeys(("altered", "log", "logLen"), 0.0),
+    }
+    with atomic_path(path) as partial, partial.open("wb") as file:
+        scipy.io.savemat(file, {"A": video, "vers": 1.4}, do_compression=True)
+
+
+def _box(values: np.ndarray) -> list[float]:
+    return values.ravel().astype(float).tolist() or [0, 0, 0, 0]

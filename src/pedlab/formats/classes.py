@@ -1,0 +1,40 @@
+"""Which of a file's classes are people."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pedlab.errors import PedlabError
+
+PersonClass = str | int | tuple[str | int, ...] | None
+"""Names or numbers. None means the class that is named like a person, or the only number."""
+
+_USUAL_NAMES = ({"person", "pedestrian"}, {"persons", "pedestrians", "people", "human"})
+
+
+def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
+    """The keys of the wanted classes, from a map of each class's key to its name."""
+    if wanted is None:
+        choices: Iterable[set[str]] = _USUAL_NAMES
+    else:
+        choices = [{_plain(each) for each in (wanted if isinstance(wanted, tuple) else [wanted])}]
+    for choice in choices:
+        if keys := {key for key, name in names.items() if {_plain(key), _plain(name)} & choice}:
+            return keys
+    unnamed = all(name.isdecimal() or not name for name in names.values())
+    if not names or (wanted is None and unnamed and len(names) == 1):
+        return set(names)
+    listed = [key if key == name else f"{key} ({name})" for key, name in names.items()]
+    raise PedlabError(
+        f"{'cannot tell the person class' if wanted is None else f'there is no class {wanted}'} "
+        f"among {', '.join(listed[:20])}; name it with --class or person_class"
+    )
+
+
+def is_person(labels: Sequence[str], wanted: PersonClass) -> np.ndarray:
+    people = person_classes({label: label for label in sorted(set(labels))}, wanted)
+    return np.array([label in people for label in labels], dtype=bool)
+
+
+def _plain(label: str | int) -> str:
+    return str(label).strip().lower()
