@@ -12,16 +12,52 @@ class GreedyNms:
     """A box is dropped if a better, kept one covers over `overlap` of the smaller of the two."""
 
     overlap: float = 0.65
+    merge: float = 1.0
+    """First, boxes whose IoU with a better one is over this become their score-weighted mean."""
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(-scores, kind="stable")
-        leaders = cluster(boxes[order], self.overlap, False)
-        kept = order[leaders == np.arange(len(order))]
+        boxes, scores = _best_first(boxes, scores)
+        if self.merge < 1:
+            leaders = _cluster(boxes, self.merge, True)
+            boxes, scores = _means(boxes, scores, leaders, np.maximum(scores, 1))
+        kept = _cluster(boxes, self.overlap, False) == np.arange(len(boxes))
         return boxes[kept], scores[kept]
 
 
+@dataclass(frozen=True)
+class ThresholdNms:
+    """FairTrain's t-NMS: group boxes by overlap, and average each group's `best` few."""
+
+    overlap: float = 0.6
+    best: int = 3
+    of_union: bool = False
+    """Measure overlap against the union of two boxes, not against the smaller one."""
+
+    def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        boxes, scores = _best_first(boxes, scores)
+        leaders = _cluster(boxes, self.overlap, self.of_union)
+        order = np.argsort(leaders, kind="stable")
+        rank = np.empty(len(order), int)
+        rank[order] = np.arange(len(order)) - np.searchsorted(leaders[order], leaders[order])
+        return _means(boxes, scores, leaders, rank < self.best)
+
+
+def _best_first(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(-scores, kind="stable")
+    return boxes[order], scores[order]
+
+
+def _means(
+    boxes: np.ndarray, scores: np.ndarray, leaders: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's weighted mean box, with its leader's score."""
+    kept = np.flatnonzero(leaders == np.arange(len(leaders)))
+    sums = np.column_stack([np.bincount(leaders, weights * side)[kept] for side in boxes.T])
+    return sums / np.bincount(leaders, weights)[kept, None], scores[kept]
+
+
 @kernel
-def cluster(boxes: np.ndarray, overlap: float, of_union: bool) -> np.ndarray:
+def _cluster(boxes: np.ndarray, overlap: float, of_union: bool) -> np.ndarray:
     """For boxes sorted best first, the first leader that each overlaps; a leader is its own."""
     leaders = np.empty(len(boxes), np.int64)
     kept = np.empty(len(boxes), np.int64)

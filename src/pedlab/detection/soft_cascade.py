@@ -6,10 +6,8 @@ import numpy as np
 from numpy import float32, uint32, uint64
 
 from pedlab.jit import kernel
+from pedlab.lanes import LANES, Lanes, add, any_above, choose, load, minimum, splat, store
 from pedlab.learners.boosted_trees import BoostedTrees
-
-_DENSE_TREES = 24  # run on every window at once; after these, few windows are left
-_BLOCK = 1024  # windows whose scores stay in the fastest cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,62 +26,86 @@ class SoftCascade:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The starts and scores of the windows that stay above the floor to the last tree."""
         trees = self.trees
-        model = (trees.features, trees.thresholds, trees.leaves)
-        limits = (float32(self.drift), float32(self.floor))
-        return _scan(maps.ravel(), offsets, grid, maps.shape[2], model, limits)
+        nodes, leaves = offsets.take(trees.features), trees.leaves + float32(self.drift)
+        return _scan(maps, *grid, nodes.view(uint32), trees.thresholds, leaves, float32(self.floor))
 
 
 @kernel
-def _scan(buffer, offsets, grid, stride, model, limits):
-    features, thresholds, leaves = model
-    drift, floor = limits
-    rows, columns = grid
-    dense_trees = min(_DENSE_TREES, len(leaves)) if leaves.shape[1] == 4 else 0
-    starts, scores = np.empty(rows * columns + 1, uint32), np.empty(rows * columns + 1, float32)
-    alive = 0
-    block = np.empty(_BLOCK, float32)
-    # Starts run on past the end of each row, so that the vector loop is long.
-    end = (rows - 1) * stride + columns
-    for first in range(0, end, _BLOCK):
-        running = block[: min(_BLOCK, end - first)]
-        running[:] = 0
-        for t in range(dense_trees):
-            _add_tree(buffer, first, offsets, model, t, limits, running)
-        column = first % stride
-        for i in range(len(running)):
-            starts[uint64(alive)], scores[uint64(alive)] = first + i, running[i]
-            alive += (running[i] > floor) & (column < columns)
-            column = column + 1 if column + 1 < stride else 0
-
-    for t in range(dense_trees, len(leaves)):
-        if alive == 0:
-            break
-        kept = 0
-        if leaves.shape[1] == 4:
-            a, b, c = offsets[features[t, 0]], offsets[features[t, 1]], offsets[features[t, 2]]
-            ta, tb, tc = thresholds[t, 0], thresholds[t, 1], thresholds[t, 2]
-            for i in range(alive):
-                start = starts[i]
-                right = buffer[uint64(start + a)] > ta
-                lo = buffer[uint64(start + b)] > tb
-                hi = buffer[uint64(start + c)] > tc
-                leaf = 2 * right + ((right & hi) | (~right & lo))
-                score = scores[i] + (leaves[t, uint64(leaf)] + drift)
-                starts[uint64(kept)], scores[uint64(kept)] = start, score
-                kept += score > floor
-        alive = kept
-    return starts[:alive].astype(np.int64), scores[:alive].copy()
+def _scan(
+    maps: np.ndarray,
+    rows: int,
+    columns: int,
+    nodes: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    floor: float32,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Neighbouring windows live and die together, so a run of them goes through as one vector."""
+    buffer = np.empty(maps.size + LANES, np.uint8)  # the last run reads past the last window
+    values = maps.ravel()
+    for i in range(len(values)):
+        buffer[i] = values[i]
+    scratch = np.empty(2 * leaves.shape[1] * LANES, float32)
+    starts, scores = np.empty(rows * columns, np.int64), np.empty(rows * columns, float32)
+    accepted, floors = 0, splat(floor)
+    for row in range(rows):
+        for column in range(0, columns, LANES):
+            start = uint64(row * maps.shape[2] + column)
+            for lane in range(LANES):
+                scratch[lane] = np.inf if column + lane < columns else floor
+            total, lowest = splat(float32(0)), load(scratch, 0)
+            for tree in range(uint64(len(leaves))):
+                if leaves.shape[1] == 4:
+                    leaf = _shallow_leaf(buffer, start, nodes, thresholds, leaves, tree)
+                else:
+                    leaf = _any_leaf(buffer, start, nodes, thresholds, leaves, tree, scratch)
+                total = add(total, leaf)
+                lowest = minimum(lowest, total)
+                if not any_above(lowest, floors):
+                    break
+            else:
+                store(scratch, 0, lowest)
+                store(scratch, LANES, total)
+                for lane in range(LANES):
+                    if scratch[lane] > floor:
+                        starts[accepted], scores[accepted] = start + lane, scratch[LANES + lane]
+                        accepted += 1
+    return starts[:accepted].copy(), scores[:accepted].copy()
 
 
 @kernel
-def _add_tree(buffer, first, offsets, model, t, limits, running):
-    features, thresholds, leaves = model
-    drift, floor = limits
-    a, b, c = offsets[features[t, 0]], offsets[features[t, 1]], offsets[features[t, 2]]
-    ta, tb, tc = thresholds[t, 0], thresholds[t, 1], thresholds[t, 2]
-    l0, l1, l2, l3 = leaves[t, 0] + drift, leaves[t, 1] + drift, leaves[t, 2] + drift, leaves[t, 3] + drift
-    for i in range(len(running)):
-        left = l1 if buffer[uint64(first + b + i)] > tb else l0
-        right = l3 if buffer[uint64(first + c + i)] > tc else l2
-        score = running[i] + (right if buffer[uint64(first + a + i)] > ta else left)
-        running[i] = score if score > floor else float32(-np.inf)
+def _shallow_leaf(
+    buffer: np.ndarray,
+    start: uint64,
+    nodes: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    tree: uint64,
+) -> Lanes:
+    """Depth 2, all in registers."""
+    a, b = splat(leaves[tree, 0]), splat(leaves[tree, 1])
+    c, d = splat(leaves[tree, 2]), splat(leaves[tree, 3])
+    left = choose(buffer, start + nodes[tree, 1], thresholds[tree, 1], a, b)
+    right = choose(buffer, start + nodes[tree, 2], thresholds[tree, 2], c, d)
+    return choose(buffer, start + nodes[tree, 0], thresholds[tree, 0], left, right)
+
+
+@kernel
+def _any_leaf(
+    buffer: np.ndarray,
+    start: uint64,
+    nodes: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    tree: uint64,
+    heap: np.ndarray,
+) -> Lanes:
+    """Fold the leaves up to the root."""
+    inner = nodes.shape[1]
+    for leaf in range(inner + 1):
+        store(heap, (inner + leaf) * LANES, splat(leaves[tree, leaf]))
+    for node in range(inner - 1, -1, -1):
+        low, high = load(heap, (2 * node + 1) * LANES), load(heap, (2 * node + 2) * LANES)
+        chosen = choose(buffer, start + nodes[tree, node], thresholds[tree, node], low, high)
+        store(heap, node * LANES, chosen)
+    return load(heap, 0)

@@ -31,15 +31,18 @@ class Acf:
 
     @cached_property
     def layout(self) -> np.ndarray:
-        return np.indices((CHANNELS, self.height // CELL, self.width // CELL)).reshape(3, -1)
+        shape = CHANNELS, self.height // CELL, self.width // CELL
+        return np.indices(shape, np.int32).reshape(3, -1)
+
+    @property
+    def centre_rows(self) -> np.ndarray:
+        return (self.layout[1] + 0.5) * CELL
 
     def computed_scale(self, scale: float) -> float:
         return 2.0 ** math.floor(math.log2(scale) + 0.51)  # halfway goes to the finer octave
 
     def cells(self, image: np.ndarray) -> np.ndarray:
-        pixels = image.view()
-        pixels.flags.writeable = False  # or Numba compiles once for each kind of array
-        return to_fixed_point(aggregate_channels(pixels), _LOWS, _HIGHS)
+        return to_fixed_point(aggregate_channels(image), _LOWS, _HIGHS)
 
     def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
         return resample(cells, ratio, ratio**_POWER_LAW, COLOURS, padding)

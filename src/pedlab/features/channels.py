@@ -8,10 +8,11 @@ import numpy as np
 from numpy import float32 as f32
 
 from pedlab.features.colour import luv_row
-from pedlab.features.gradient import bin_share, gradient_row
+from pedlab.features.gradient import average_across, gradient_row, sum_orientations
+from pedlab.features.window import STRIDE
 from pedlab.jit import kernel
 
-CELL = 4
+CELL = STRIDE
 COLOURS = 3
 ORIENTATIONS = 6
 CHANNELS = COLOURS + 1 + ORIENTATIONS
@@ -64,8 +65,7 @@ def aggregate_channels(image: np.ndarray) -> np.ndarray:
             if y % CELL == CELL - 1:
                 top = (y - CELL + 1) % _RING
                 _sum_down(smooth[top : top + CELL], normalised, angle[top : top + CELL], sums)
-                for c in range(CHANNELS):
-                    _average_across(sums[c], cells[c, y // CELL])
+                average_across(sums, cells, y // CELL)
     return cells
 
 
@@ -131,18 +131,4 @@ def _sum_down(
         for y in range(CELL):
             total += magnitude[y, x]
         sums[COLOURS, x] = total
-    for index in range(ORIENTATIONS):
-        for x in range(width):
-            total = f32(0)
-            for y in range(CELL):
-                total += magnitude[y, x] * bin_share(angle[y, x], index, ORIENTATIONS)
-            sums[COLOURS + 1 + index, x] = total
-
-
-@kernel
-def _average_across(sums: np.ndarray, out: np.ndarray) -> None:
-    for x in range(len(out)):
-        total = f32(0)
-        for k in range(CELL):
-            total += sums[CELL * x + k]
-        out[x] = total * f32(1 / CELL**2)
+    sum_orientations(magnitude, angle, sums[COLOURS + 1 :])

@@ -1,8 +1,9 @@
-"""The gradient of whichever colour channel changes most."""
+"""The gradient of whichever colour channel changes most, and its histograms."""
 
 import numpy as np
 from numpy import float32 as f32
 
+from pedlab.features.window import STRIDE
 from pedlab.jit import kernel
 
 
@@ -35,9 +36,29 @@ def _half_turns(dx: f32, dy: f32) -> f32:
 
 
 @kernel
-def bin_share(angle: f32, index: int, bins: int) -> f32:
-    """How much of a gradient goes to the bin centred on `index / bins` of a half turn."""
-    distance = abs(angle * f32(bins) - f32(index))
-    if index == 0 and distance > f32(bins / 2):
-        distance = f32(bins) - distance
-    return f32(1) - distance if distance < f32(1) else f32(0)
+def sum_orientations(magnitude: np.ndarray, angle: np.ndarray, sums: np.ndarray) -> None:
+    """Sum one cell's rows into (bins, width). Bin k is centred on k / bins of a half turn.
+
+    Each gradient is split linearly between its two nearest bins.
+    """
+    bins = f32(len(sums))
+    for index in range(len(sums)):
+        for x in range(sums.shape[1]):
+            total = f32(0)
+            for y in range(STRIDE):
+                distance = abs(angle[y, x] * bins - f32(index))
+                if index == 0 and distance > f32(1):
+                    distance = bins - distance
+                total += magnitude[y, x] * (f32(1) - distance if distance < f32(1) else f32(0))
+            sums[index, x] = total
+
+
+@kernel
+def average_across(sums: np.ndarray, cells: np.ndarray, row: int) -> None:
+    """Turn (channels, width) sums over one cell's rows into that row of cell means."""
+    for channel in range(len(sums)):
+        for x in range(cells.shape[2]):
+            total = f32(0)
+            for k in range(STRIDE):
+                total += sums[channel, STRIDE * x + k]
+            cells[channel, row, x] = total * f32(1 / STRIDE**2)

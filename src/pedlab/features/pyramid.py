@@ -55,7 +55,7 @@ class Pyramid:
         scales = (2 ** (-step / SCALES_PER_OCTAVE) for step in count())
         fitting = takewhile(lambda scale: scale >= smallest, scales)
         for computed, nearby in groupby(fitting, features.computed_scale):
-            cells = features.cells(_resize(*self._nearest_octave(computed)))
+            cells = self._cells(_resize(*self._nearest_octave(computed)))
             for scale in nearby:
                 level = Level(scale, features.maps(cells, scale / computed, window.padding), window)
                 if min(level.grid) > 0:
@@ -67,10 +67,15 @@ class Pyramid:
         descriptors = np.empty((len(boxes), features.layout.shape[1]), np.uint8)
         margin = features.context // STRIDE
         for descriptor, box in zip(descriptors, boxes, strict=True):
-            maps = features.maps(features.cells(self._patch(box)), 1.0, (0, 0))
+            maps = features.maps(self._cells(self._patch(box)), 1.0, (0, 0))
             corner = margin * maps.shape[2] + margin
             descriptor[:] = maps.ravel()[corner + flat_offsets(features, maps)]
         return descriptors
+
+    def _cells(self, image: np.ndarray) -> np.ndarray:
+        pixels = image.view()
+        pixels.flags.writeable = False  # or Numba compiles once for each kind of array
+        return self.features.cells(pixels)
 
     def _patch(self, box: np.ndarray) -> np.ndarray:
         """The pixels of the window round a box and of its context. Borders are replicated."""

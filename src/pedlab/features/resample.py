@@ -43,24 +43,24 @@ def resample(
     first_column, column_weights = _taps(old_columns, ratio, padding[1])
     rows, columns = len(first_row), len(first_column)
 
-    source, length = fixed.ravel(), channels * old_rows
+    length, across = channels * old_rows, _fixed(column_weights, 1.0)
     narrowed = np.empty(columns * length, uint16)
     for x in range(columns):
-        weights = _fixed_weights(column_weights, x, 1.0)
-        _blend(source, first_column[x] * length, length, weights, narrowed, x * length, length, 0)
+        _blend(fixed.ravel(), first_column[x] * length, length, across, x, narrowed, x * length)
 
-    padded = -(-columns // _LANES) * _LANES
     plane = np.empty(old_rows * columns + _LANES, uint16)
     maps = np.empty(channels * rows * columns + _LANES, np.uint8)
     for c in range(channels):
-        margin = 0 if c < replicated else padding[1]
+        top, left = (0, 0) if c < replicated else padding
+        down = _fixed(row_weights, gains[c])
+        down[:top], down[rows - top :] = 0, 0
         plane[:] = 0
-        _transpose(narrowed, c * old_rows, length, plane, old_rows, columns, margin)
+        for x in range(left, columns - left):
+            source, target = uint64(x * length + c * old_rows), uint64(x)
+            for y in range(uint64(old_rows)):
+                plane[target + y * uint64(columns)] = narrowed[source + y]
         for y in range(rows):
-            inside = c < replicated or padding[0] <= y < rows - padding[0]
-            weights = _fixed_weights(row_weights, y, gains[c] if inside else 0.0)
-            start = (c * rows + y) * columns
-            _blend(plane, first_row[y] * columns, columns, weights, maps, start, padded, 7)
+            _blend(plane, first_row[y] * columns, columns, down, y, maps, (c * rows + y) * columns)
     return maps[:-_LANES].reshape(channels, rows, columns)
 
 
@@ -69,7 +69,7 @@ def _taps(size: int, ratio: float, padding: int) -> tuple[np.ndarray, np.ndarray
     """For each output, its first input and the weights: resampling, then [1 2 1] / 4."""
     inner = round(size * ratio)
     first = np.empty(inner + 2 * padding, np.int64)
-    weights = np.zeros((len(first), _TAPS))
+    weights = np.zeros((len(first), _TAPS), np.float32)
     span = max(1 / ratio, 1.0)  # area averaging when shrinking, linear when enlarging
     for i in range(len(first)):
         centre = min(max(i - padding, 0), inner - 1)
@@ -84,32 +84,32 @@ def _taps(size: int, ratio: float, padding: int) -> tuple[np.ndarray, np.ndarray
 
 
 @kernel
-def _fixed_weights(weights: np.ndarray, i: int, gain: float) -> tuple[uint16, ...]:
-    unit = 65535 * gain
-    return (
-        uint16(min(unit * weights[i, 0], 65535)),
-        uint16(min(unit * weights[i, 1], 65535)),
-        uint16(min(unit * weights[i, 2], 65535)),
-        uint16(min(unit * weights[i, 3], 65535)),
-        uint16(min(unit * weights[i, 4], 65535)),
-        uint16(min(unit * weights[i, 5], 65535)),
-    )
+def _fixed(weights: np.ndarray, gain: float) -> np.ndarray:
+    fixed = np.empty(weights.size, uint16)
+    for i, weight in enumerate(weights.ravel()):
+        fixed[i] = np.int32(np.float32(65535 * gain) * weight)
+    return fixed.reshape(weights.shape)
 
 
 @kernel
-def _blend(source, first, step, weights, out, start, length, shift) -> None:
-    for i in range(length):
+def _blend(
+    source: np.ndarray,
+    first: int,
+    length: int,
+    weights: np.ndarray,
+    row: int,
+    out: np.ndarray,
+    start: int,
+) -> None:
+    """Blend the rows of `length` values from `first` on. Bytes out lose the fraction bits."""
+    w = weights[row]
+    taps = w[0], w[1], w[2], w[3], w[4], w[5]  # in registers, where no store can change them
+    to_bytes = out.itemsize == 1
+    for i in range(-(-length // _LANES) * _LANES if to_bytes else length):
         total = uint16(0)
         for tap in range(_TAPS):
-            value = source[uint64(first + tap * step + i)]
-            total = uint16(total + uint16(uint32(value) * uint32(weights[tap]) >> uint32(16)))
-        if out.itemsize == 1:
+            value = source[uint64(first + tap * length + i)]
+            total = uint16(total + uint16(uint32(value) * uint32(taps[tap]) >> uint32(16)))
+        if to_bytes:
             total = min(uint16(total >> uint16(FRACTION_BITS)), uint16(255))
         out[uint64(start + i)] = total
-
-
-@kernel
-def _transpose(source, first, step, out, rows, columns, margin) -> None:
-    for y in range(rows):
-        for x in range(margin, columns - margin):
-            out[uint64(y * columns + x)] = source[uint64(first + x * step + y)]

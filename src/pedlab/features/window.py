@@ -38,6 +38,10 @@ class Features(Protocol):
         """(3, features): the channel, row and column of each feature, from the window's corner."""
 
     @property
+    def centre_rows(self) -> np.ndarray:
+        """How many pixels below the window's top each feature looks."""
+
+    @property
     def context(self) -> int:
         """Pixels beyond a window that affect its features; a multiple of the stride."""
 

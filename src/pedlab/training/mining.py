@@ -11,7 +11,7 @@ from pedlab.detection.scan import Suppression, scan
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.features.window import Features
 from pedlab.learners.adaboost import AdaBoost
-from pedlab.training.sampling import Proposer, Windows, sample_negatives
+from pedlab.training.sampling import Proposer, Windows, sample_body_parts, sample_negatives
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +26,8 @@ class Mining:
     new_negatives: int
     per_image: int
     kept_negatives: int
+    body_parts: int
+    """Further negatives in each round: mistakes on people's legs and torsos."""
     mining_drift: float
     final_drift: float
 
@@ -45,6 +47,12 @@ class Mining:
             hard = sample_negatives(
                 scenes, features, mistakes, self.new_negatives, self.per_image, rng, threads
             )
+            if self.body_parts:
+                windows_of = _detections_of(cascade, lambda *every: every)
+                parts = sample_body_parts(
+                    scenes, features, windows_of, self.body_parts, rng, threads
+                )
+                hard = np.vstack([hard, parts])
             old = rng.permutation(windows.negatives)[: max(self.kept_negatives - len(hard), 0)]
             windows = Windows(windows.positives, np.vstack([old, hard]))
             log.info("mined %d hard negatives", len(hard))

@@ -1,7 +1,7 @@
 """Windows for training: round people, at random, or wherever a detector goes wrong."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,12 +10,16 @@ from pedlab.errors import PedlabError
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import ASPECT, Features
 from pedlab.parallel import thread_map
+from pedlab.training.views import View, views_of
 
 Proposer = Callable[[Pyramid, np.random.Generator], np.ndarray]
 """Gives candidate boxes in one image."""
 
 _SMALLEST_PERSON = 0.75  # of the model's height; smaller people are too blurred when enlarged
 _BACKGROUND_OVERLAP = 0.1
+_PART_COVER = 0.6
+_PART_OVERLAP = 0.42  # safely under the 0.5 that makes a match
+_CROP_ZOOMS = 1.4, 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,47 +29,18 @@ class Windows:
     negatives: np.ndarray
 
 
-@dataclass(frozen=True)
-class Jitter:
-    """Extra copies of each person, moved and resized by up to these shares of their height."""
-
-    copies: int = 0
-    shift: float = 0.02
-    resize: float = 0.04
-
-    def __call__(self, boxes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        copies = np.repeat(boxes, self.copies, axis=0)
-        sizes = copies[:, 2:] * np.exp(rng.uniform(-self.resize, self.resize, (len(copies), 1)))
-        moves = rng.uniform(-self.shift, self.shift, (len(copies), 2)) * copies[:, 3:]
-        corners = copies[:, :2] + (copies[:, 2:] - sizes) / 2 + moves
-        return np.vstack([boxes, np.hstack([corners, sizes])])
-
-
-def sample_positives(
-    scenes: Sequence[Scene],
-    features: Features,
-    jitter: Jitter,
-    rng: np.random.Generator,
-    threads: int = 1,
-) -> np.ndarray:
+def sample_positives(scenes: Sequence[Scene], features: Features, threads: int = 1) -> np.ndarray:
     """Descriptors of every person who is tall enough, and of their mirror image."""
 
-    def describe(task: tuple[Scene, np.random.Generator]) -> np.ndarray:
-        scene, rng = task
-        image, people = scene.read(), tall_people(scene, features)
-        views = [(image, people)]
-        if not scene.crop:
-            mirrored = people.copy()
-            mirrored[:, 0] = image.shape[1] - people[:, 0] - people[:, 2]
-            views.append((image[:, ::-1], mirrored))
-        return np.vstack([Pyramid(view, features).describe(jitter(at, rng)) for view, at in views])
+    def describe(view: View) -> np.ndarray:
+        image, scene = view.open()
+        return Pyramid(image, features).describe(tall_people(scene, features))
 
     peopled = [scene for scene in scenes if len(tall_people(scene, features))]
     if not peopled:
         shortest = _SMALLEST_PERSON * features.window.person_height
         raise PedlabError(f"no training scene has a person of {shortest:.0f} px or more")
-    tasks = zip(peopled, rng.spawn(len(peopled)), strict=True)
-    return np.vstack(list(thread_map(describe, tasks, threads)))
+    return np.vstack(list(thread_map(describe, views_of(peopled), threads)))
 
 
 def tall_people(scene: Scene, features: Features) -> np.ndarray:
@@ -81,20 +56,60 @@ def sample_negatives(
     rng: np.random.Generator,
     threads: int = 1,
 ) -> np.ndarray:
-    """Descriptors of up to `total` proposed boxes of background, from scenes in random order."""
+    """Descriptors of up to `total` proposed boxes of background."""
+    views = background_views(scenes)
+    return _sample(views, features, propose, is_background, total, per_image, rng, threads)
 
-    def describe(task: tuple[Scene, np.random.Generator]) -> np.ndarray:
-        scene, rng = task
-        pyramid = Pyramid(scene.read(), features)
-        boxes = propose(pyramid, rng)
-        return pyramid.describe(rng.permutation(boxes[is_background(boxes, scene)])[:per_image])
 
-    usable = [scene for scene in scenes if scene.exhaustive]
-    if not usable:
+def sample_body_parts(
+    scenes: Sequence[Scene],
+    features: Features,
+    propose: Proposer,
+    total: int,
+    rng: np.random.Generator,
+    threads: int = 1,
+) -> np.ndarray:
+    """Descriptors of up to `total` proposed boxes on legs or torsos, one from each view.
+
+    Person-free scenes never show these, and they are the most confident false positives.
+    """
+    # A crop is enlarged until its legs are as tall as the model.
+    views = [
+        replace(view, zoom=np.exp(rng.uniform(*np.log(_CROP_ZOOMS)))) if view.scene.crop else view
+        for view in views_of([scene for scene in scenes if len(scene.people)])
+    ]
+    return _sample(views, features, propose, is_body_part, total, 1, rng, threads)
+
+
+def background_views(scenes: Sequence[Scene]) -> list[View]:
+    views = views_of([scene for scene in scenes if scene.exhaustive])
+    if not views:
         raise PedlabError("no training scene can supply negatives: none has everybody boxed")
-    shuffled = [usable[index] for index in rng.permutation(len(usable))]
+    return views
+
+
+def _sample(
+    views: Sequence[View],
+    features: Features,
+    propose: Proposer,
+    is_negative: Callable[[np.ndarray, Scene], np.ndarray],
+    total: int,
+    per_image: int,
+    rng: np.random.Generator,
+    threads: int,
+) -> np.ndarray:
+    """Go through the views in random order, until there are enough."""
+
+    def describe(task: tuple[View, np.random.Generator]) -> np.ndarray:
+        view, rng = task
+        image, scene = view.open()
+        pyramid = Pyramid(image, features)
+        boxes = propose(pyramid, rng)
+        return pyramid.describe(rng.permutation(boxes[is_negative(boxes, scene)])[:per_image])
+
+    shuffled = [views[index] for index in rng.permutation(len(views))]
     batches, found = [], 0
-    for batch in thread_map(describe, zip(shuffled, rng.spawn(len(usable)), strict=True), threads):
+    for batch in thread_map(describe, zip(shuffled, rng.spawn(len(views)), strict=True), threads):
         batches.append(batch)
         found += len(batch)
         if found >= total:
@@ -120,7 +135,25 @@ def random_boxes(count: int) -> Proposer:
 
 def is_background(boxes: np.ndarray, scene: Scene) -> np.ndarray:
     """Which boxes are clear of every person and ignore region."""
-    occupied = np.vstack([scene.people, scene.ignored])[None]
-    ends = np.minimum(boxes[:, None, :2] + boxes[:, None, 2:], occupied[..., :2] + occupied[..., 2:])
-    shared = (ends - np.maximum(boxes[:, None, :2], occupied[..., :2])).clip(0).prod(axis=2)
-    return (shared <= _BACKGROUND_OVERLAP * boxes[:, 2:].prod(axis=1, keepdims=True)).all(axis=1)
+    shared = _shared_areas(boxes, np.vstack([scene.people, scene.ignored]))
+    return (shared <= _BACKGROUND_OVERLAP * _areas(boxes)).all(axis=1)
+
+
+def is_body_part(boxes: np.ndarray, scene: Scene) -> np.ndarray:
+    """Which boxes lie on a person, yet would match nobody."""
+    shared = _shared_areas(boxes, scene.people)
+    union = _areas(boxes) + _areas(scene.people).T - shared
+    on_person = (shared > _PART_COVER * _areas(boxes)).any(axis=1)
+    ignored = (_shared_areas(boxes, scene.ignored) > _BACKGROUND_OVERLAP * _areas(boxes)).any(
+        axis=1
+    )
+    return on_person & (shared < _PART_OVERLAP * union).all(axis=1) & ~ignored
+
+
+def _areas(boxes: np.ndarray) -> np.ndarray:
+    return boxes[:, 2:].prod(axis=1, keepdims=True)
+
+
+def _shared_areas(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    ends = np.minimum(boxes[:, None, :2] + boxes[:, None, 2:], others[:, :2] + others[:, 2:])
+    return (ends - np.maximum(boxes[:, None, :2], others[:, :2])).clip(0).prod(axis=2)

@@ -1,0 +1,15 @@
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python >=3.11
+  - h5py >=3.11
+  - matplotlib-base >=3.8
+  - numba >=0.61
+  - numpy >=2
+  - pandas >=2.2
+  - pillow >=10.4
+  - platformdirs >=4
+  - py-opencv >=4.10
+  - scikit-learn >=1.5
+  - scipy >=1.13

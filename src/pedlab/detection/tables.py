@@ -1,0 +1,29 @@
+"""A detector's findings on many scenes."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pedlab.datasets.scenes import Scene
+from pedlab.detection.detector import Detector
+from pedlab.parallel import thread_map
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def detect_each(
+    detector: Detector, scenes: Sequence[Scene], threads: int = 1
+) -> Iterator[tuple[str, np.recarray]]:
+    return thread_map(lambda scene: (scene.name, detector.detect(scene.read())), scenes, threads)
+
+
+def detect_scenes(detector: Detector, scenes: Sequence[Scene], threads: int = 1) -> "pd.DataFrame":
+    """`image, x, y, w, h, score, probability` rows."""
+    import pandas as pd  # slow to import, and `detect_each` does without it
+
+    names, found = zip(*detect_each(detector, scenes, threads), strict=True)
+    table = pd.DataFrame(np.concatenate(found))
+    table.insert(0, "image", np.repeat(names, [len(each) for each in found]))
+    return table

@@ -1,0 +1,91 @@
+"""What HOG and LBP share: 11 x 5 blocks of 2 x 2 cells, computed from pixels at every scale."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import cv2
+import numpy as np
+from numpy import uint64
+
+from pedlab.errors import PedlabError
+from pedlab.features.window import STRIDE, Window
+from pedlab.jit import kernel
+
+BLOCKS = 11, 5
+BORDER = STRIDE + 2
+"""Pixels added on every side for filters to read: a row of map entries, and two more."""
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The blocks are spread evenly over the window, so its margin is free of the cell size."""
+
+    height: int = 128
+    width: int = 64
+    person_height: int = 100
+    cell: int = 12
+
+    CHANNELS: ClassVar[int]
+    context = 2 * STRIDE
+
+    def __post_init__(self) -> None:
+        sizes = np.array([self.height, self.width, self.cell])
+        if (sizes % STRIDE).any() or not 0 < 2 * self.cell <= min(self.height, self.width):
+            raise PedlabError(f"sizes must be multiples of {STRIDE}, and a block must fit: {self}")
+
+    @cached_property
+    def window(self) -> Window:
+        return Window(self.height, self.width, self.person_height)
+
+    @cached_property
+    def layout(self) -> np.ndarray:
+        rows, columns = (
+            np.linspace(0, (side - 2 * self.cell) // STRIDE, count).round()
+            for side, count in zip((self.height, self.width), BLOCKS, strict=True)
+        )
+        row, column, channel = np.meshgrid(rows, columns, range(self.CHANNELS), indexing="ij")
+        return np.array([channel, row, column], np.int32).reshape(3, -1)
+
+    @property
+    def centre_rows(self) -> np.ndarray:
+        return self.layout[1] * STRIDE + self.cell
+
+    def computed_scale(self, scale: float) -> float:
+        return scale
+
+    def cells(self, image: np.ndarray) -> np.ndarray:
+        return image
+
+    def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
+        height, width = (side // STRIDE * STRIDE for side in cells.shape[:2])
+        down, across = (entries * STRIDE + BORDER for entries in padding)
+        pixels = cv2.copyMakeBorder(
+            cells[:height, :width], down, down, across, across, cv2.BORDER_REPLICATE
+        )
+        return np.ascontiguousarray(self._bordered_maps(pixels)[:, :-2, :-2])
+
+    def _bordered_maps(self, pixels: np.ndarray) -> np.ndarray:
+        """Maps whose entry (0, 0) looks at the pixels from `BORDER` on; two rows and columns spare."""
+        raise NotImplementedError
+
+
+@kernel
+def pool(planes: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """Weighted sums of the entries from each one on, down and across. Edge entries are junk."""
+    pooled = np.empty_like(planes)
+    scratch = np.empty(planes[0].size, planes.dtype)
+    for c in range(len(planes)):
+        _add_shifted(planes[c].ravel(), down, planes.shape[2], scratch)
+        _add_shifted(scratch, across, 1, pooled[c].ravel())
+    return pooled
+
+
+@kernel
+def _add_shifted(values: np.ndarray, weights: np.ndarray, step: int, out: np.ndarray) -> None:
+    for i in range(len(out)):
+        out[i] = 0
+    for k, weight in enumerate(weights):
+        if weight:
+            for i in range(uint64(max(len(out) - k * step, 0))):
+                out[i] += weight * values[i + uint64(k * step)]

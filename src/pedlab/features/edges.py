@@ -1,0 +1,74 @@
+"""Two cheap measures of a window, by which FairTrain drops most of them unseen."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy import float32 as f32
+from numpy import uint64
+
+from pedlab.features.blocks import Blocks, pool
+from pedlab.features.gradient import average_across
+from pedlab.features.window import ASPECT, STRIDE
+from pedlab.jit import kernel
+
+_EDGENESS_GAIN = 32
+
+
+@dataclass(frozen=True)
+class Edges(Blocks):
+    """Edgeness: the mean horizontal gradient in the person's box, under a square root.
+
+    Symmetry: how much of that gradient's left-to-right profile its mirror image shares.
+    """
+
+    CHANNELS = 2
+
+    @cached_property
+    def layout(self) -> np.ndarray:
+        return np.array([[0, 1], [0, 0], [0, 0]], np.int32)
+
+    def _bordered_maps(self, pixels: np.ndarray) -> np.ndarray:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        top = max(0, round((self.height - self.person_height) / 2 / STRIDE))
+        left = max(0, round((self.width - ASPECT * self.person_height) / 2 / STRIDE))
+        rows, columns = self.height // STRIDE - 2 * top, self.width // STRIDE - 2 * left
+        down = np.array([0] * (1 + top) + [1 / rows] * rows, f32)
+        profiles = pool(_horizontal_gradient(grey), down, np.ones(1, f32))
+        return _measure(profiles[0], 1 + left, columns)
+
+
+@kernel
+def _horizontal_gradient(grey: np.ndarray) -> np.ndarray:
+    """(1, rows, columns) mean absolute central differences over 4x4 pixels, from (2, 2) on."""
+    height, width = grey.shape[0] - 4, grey.shape[1] - 4
+    cells = np.empty((1, height // STRIDE, width // STRIDE), f32)
+    sums = np.empty((1, width), f32)
+    for row in range(height // STRIDE):
+        for x in range(width):
+            total = f32(0)
+            for k in range(STRIDE):
+                y = STRIDE * row + k + 2
+                total += abs(f32(grey[y, x + 3]) - f32(grey[y, x + 1]))
+            sums[0, x] = total
+        average_across(sums, cells, row)
+    return cells
+
+
+@kernel
+def _measure(profiles: np.ndarray, first: int, columns: int) -> np.ndarray:
+    values = profiles.ravel()
+    count = uint64(max(len(values) - first - columns, 0))
+    total, shared = np.zeros(count, f32), np.zeros(count, f32)
+    for k in range(columns):
+        here, mirrored = uint64(first + k), uint64(first + columns - 1 - k)
+        for i in range(count):
+            a, b = values[i + here], values[i + mirrored]
+            total[i] += a
+            shared[i] += a if a < b else b
+    maps = np.zeros((2, len(values)), np.uint8)
+    for i in range(count):
+        maps[0, i] = min(np.int32(f32(_EDGENESS_GAIN) * np.sqrt(total[i] / f32(columns))), 255)
+        maps[1, i] = np.int32(f32(255) * shared[i] / (total[i] + f32(1e-6)))
+    return maps.reshape(2, *profiles.shape)

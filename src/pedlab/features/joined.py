@@ -1,0 +1,46 @@
+"""Several descriptors of one window, end to end."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pedlab.errors import PedlabError
+from pedlab.features.blocks import Blocks
+from pedlab.features.window import Window
+
+
+@dataclass(frozen=True)
+class Joined:
+    parts: tuple[Blocks, ...]
+
+    context = Blocks.context
+
+    def __post_init__(self) -> None:
+        if len({part.window for part in self.parts}) != 1:
+            raise PedlabError("joined features must have the same window")
+
+    @property
+    def window(self) -> Window:
+        return self.parts[0].window
+
+    @cached_property
+    def layout(self) -> np.ndarray:
+        layouts, channels = [], 0
+        for part in self.parts:
+            layouts.append(part.layout + np.array([[channels], [0], [0]], np.int32))
+            channels += part.CHANNELS
+        return np.hstack(layouts)
+
+    @property
+    def centre_rows(self) -> np.ndarray:
+        return np.concatenate([part.centre_rows for part in self.parts])
+
+    def computed_scale(self, scale: float) -> float:
+        return scale
+
+    def cells(self, image: np.ndarray) -> np.ndarray:
+        return image
+
+    def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
+        return np.concatenate([part.maps(cells, ratio, padding) for part in self.parts])

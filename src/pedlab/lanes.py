@@ -1,0 +1,105 @@
+"""Sixteen float32 values in registers, for loops that Numba cannot vectorise by itself.
+
+LLVM maps them to whatever vectors the CPU has. Arrays must be contiguous, and no index is checked.
+"""
+
+from functools import wraps
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
+
+
+class Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Lanes) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+def _operation(result: types.Type) -> Any:
+    """Make a Numba function of one that writes LLVM instructions."""
+
+    def define(emit: Any) -> Any:
+        def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
+            arguments = [
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else value
+                for kind, value in zip(signature.args, values, strict=True)
+            ]
+            return emit(builder, *arguments)
+
+        @wraps(emit)
+        def declare(_: Any, *kinds: types.Type) -> Any:
+            return result(*kinds), generate
+
+        return intrinsic(declare)
+
+    return define
+
+
+@_operation(Lanes())
+def splat(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    """`value`, a float32, in every lane."""
+    return _splat(builder, value)
+
+
+@_operation(Lanes())
+def load(builder: ir.IRBuilder, array: ir.Value, index: ir.Value) -> ir.Value:
+    return builder.load(_address(builder, array, index, _FLOATS), align=4)
+
+
+@_operation(Lanes())
+def store(builder: ir.IRBuilder, array: ir.Value, index: ir.Value, lanes: ir.Value) -> ir.Value:
+    builder.store(lanes, _address(builder, array, index, _FLOATS), align=4)
+    return lanes
+
+
+@_operation(Lanes())
+def add(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+    return builder.fadd(a, b)
+
+
+@_operation(Lanes())
+def minimum(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
+@_operation(types.boolean)
+def any_above(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+    mask = builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+
+@_operation(Lanes())
+def choose(
+    builder: ir.IRBuilder,
+    buffer: ir.Value,
+    index: ir.Value,
+    threshold: ir.Value,
+    low: ir.Value,
+    high: ir.Value,
+) -> ir.Value:
+    """`high` in the lanes whose byte, from `buffer[index]` on, is over `threshold`; else `low`."""
+    values = builder.load(_address(builder, buffer, index, _BYTES), align=1)
+    return builder.select(builder.icmp_unsigned(">", values, _splat(builder, threshold)), high, low)
+
+
+def _splat(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    empty, index = ir.VectorType(value.type, LANES)(ir.Undefined), ir.IntType(32)
+    first = builder.insert_element(empty, value, index(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(index, LANES)(None))
+
+
+def _address(builder: ir.IRBuilder, array: ir.Value, index: ir.Value, kind: ir.Type) -> ir.Value:
+    return builder.bitcast(builder.gep(array, [index]), kind.as_pointer())

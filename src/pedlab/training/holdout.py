@@ -1,0 +1,33 @@
+"""Training scenes set aside, by group, so that nobody in them is seen in training."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pedlab.datasets.scenes import Scene
+from pedlab.errors import PedlabError
+
+
+def choose_holdout(scenes: Sequence[Scene], share: float, rng: np.random.Generator) -> list[str]:
+    """Groups of whole scenes with people: at most `share` of all groups with people."""
+    peopled = [scene for scene in scenes if len(scene.people)]
+    whole = sorted({scene.group for scene in peopled if not scene.crop})
+    if not whole:
+        raise PedlabError("calibration needs annotated training scenes; crops alone will not do")
+    most = max(1, int(share * len({scene.group for scene in peopled})))
+    return sorted(rng.permutation(whole)[:most].tolist())
+
+
+def write_holdout(groups: Sequence[str], path: Path) -> None:
+    path.write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
+
+
+def split(scenes: Sequence[Scene], holdouts: Iterable[Path]) -> tuple[list[Scene], list[Scene]]:
+    """The scenes outside these hold-outs, and those inside."""
+    groups = {group for path in holdouts for group in json.loads(path.read_bytes())}
+    return (
+        [scene for scene in scenes if scene.group not in groups],
+        [scene for scene in scenes if scene.group in groups],
+    )

@@ -1,0 +1,41 @@
+"""A training scene is seen twice: as it is, and in a mirror."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from pedlab.datasets.scenes import Scene
+
+
+@dataclass(frozen=True)
+class View:
+    scene: Scene
+    mirrored: bool
+    zoom: float = 1
+
+    def open(self) -> tuple[np.ndarray, Scene]:
+        """The image, and the scene with its boxes where they lie in that image."""
+        image, people, ignored = self.scene.read(), self.scene.people, self.scene.ignored
+        if self.mirrored:
+            image = cv2.flip(image, 1)
+            people, ignored = _mirror(people, image.shape[1]), _mirror(ignored, image.shape[1])
+        if self.zoom != 1:
+            image = cv2.resize(
+                image, None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_CUBIC
+            )
+        return image, replace(self.scene, people=people * self.zoom, ignored=ignored * self.zoom)
+
+
+def views_of(scenes: Sequence[Scene]) -> list[View]:
+    """Crops come with their mirror images already."""
+    return [
+        View(scene, mirrored)
+        for scene in scenes
+        for mirrored in ((False,) if scene.crop else (False, True))
+    ]
+
+
+def _mirror(boxes: np.ndarray, width: int) -> np.ndarray:
+    return np.column_stack([width - boxes[:, 0] - boxes[:, 2], boxes[:, 1:]])

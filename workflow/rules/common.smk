@@ -1,0 +1,66 @@
+from support.recipes import make_recipe
+from support.settings import DEMO, DEMO_DATA, SettingsError, results_name, settings_of
+from support.validation import validated
+
+PAPERS = "config/papers.csv"
+ENVIRONMENT = str(WORKFLOW.parent / "envs/pedlab.yaml")
+
+
+wildcard_constraints:
+    data=r"(?!published/)\w+(-scale[\d.e-]+)?",
+    experiment=r"\w+",
+    seed=r"\d+",
+    variant="full|twin",
+    target=r"\w+",
+    table=r"\w+",
+
+
+def stop_on_error(function, *arguments):
+    """Snakemake would bury the message in a traceback."""
+    try:
+        return function(*arguments)
+    except SettingsError as error:
+        sys.exit(str(error))
+
+
+def recipe(script, *keys, splits=(), files=()):
+    """A rule's recipe. A key that starts with a dot belongs to the job's experiment."""
+
+    def of_job(wildcards):
+        experiment = f"experiments.{wildcards.get('experiment')}"
+        full_keys = [experiment + key if key.startswith(".") else key for key in keys]
+        name = wildcards.get("data", DEMO)
+        return stop_on_error(make_recipe, config, name, script, full_keys, splits, files)
+
+    return of_job
+
+
+def drawn_data(wildcards):
+    """Real data sets are no inputs: recipes hash them, so that their dates do not matter."""
+    return [str(DEMO_DATA)] if wildcards.data == DEMO else []
+
+
+def holdout_of_twin(wildcards):
+    """The full detector learns from every training scene, and its twin from all but the hold-out."""
+    path = "results/{data}/{experiment}/seed{seed}/holdout.json".format(**wildcards)
+    return [path] if wildcards.variant == "twin" else []
+
+
+def of_every_run(file):
+    def paths(wildcards):
+        runs = stop_on_error(settings_of, config, wildcards.data)["runs"]
+        return [
+            f"results/{wildcards.data}/{experiment}/seed{seed}/{file}"
+            for experiment in sorted(runs)
+            for seed in runs[experiment]
+        ]
+
+    return paths
+
+
+def acf_results(name):
+    files = ["table.csv", "table.md", "table.tex", "miss_rate.png", "reliability.png"]
+    return [f"results/{name}/acf/{file}" for file in files]
+
+
+config.update(stop_on_error(validated, config))

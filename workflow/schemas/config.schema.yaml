@@ -1,0 +1,60 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: pedlab's settings. A mapping with a `kind` is also checked against `parts.schema.yaml`.
+type: object
+additionalProperties: false
+properties:
+  data: {type: string}
+  dataset: {type: string}
+  seeds: {$ref: "#/$defs/seeds"}
+  scale: {$ref: "#/$defs/share"}
+  datasets:
+    type: object
+    propertyNames: {$ref: "#/$defs/name", not: {enum: [demo, published]}}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [reader, folder, train, test]
+      properties:
+        reader: {$ref: "#/$defs/part"}
+        folder: {type: string}
+        train: {type: array, items: {type: string}}
+        test: {type: array, items: {type: string}}
+  experiments:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        seeds: {$ref: "#/$defs/seeds", minItems: 1}
+        features: {$ref: "#/$defs/part"}
+        random_negatives:
+          type: object
+          additionalProperties: false
+          properties:
+            negatives: {$ref: "#/$defs/count"}
+            per_image: {$ref: "#/$defs/count"}
+        training: {$ref: "#/$defs/part"}
+        suppression: {$ref: "#/$defs/part"}
+        calibration_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  demo:
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: {$ref: "#/$defs/seeds"}
+      scale: {$ref: "#/$defs/share"}
+      drawing:
+        type: object
+        additionalProperties: false
+        properties:
+          seed: {type: integer, minimum: 0}
+          train_scenes: {$ref: "#/$defs/count"}
+          cropped_scenes: {$ref: "#/$defs/count"}
+          empty_scenes: {$ref: "#/$defs/count"}
+          test_scenes: {$ref: "#/$defs/count"}
+$defs:
+  name: {type: string, pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+  count: {type: integer, minimum: 1}
+  share: {type: number, exclusiveMinimum: 0, maximum: 1}
+  seeds: {type: array, uniqueItems: true, items: {type: integer, minimum: 0}}
+  part: {type: object, required: [kind]}

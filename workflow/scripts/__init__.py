@@ -1,0 +1,1 @@
+"""One script a rule. Each has a `run(job)` that `entry.py` calls."""

@@ -1,0 +1,108 @@
+"""Hashes of code and data that change when a result could, and not otherwise."""
+
+import ast
+import hashlib
+import json
+import os
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[2]
+SOURCE = ROOT / "src"
+_KNOWN_FILES = Path(".snakemake/pedlab-file-hashes.json")
+
+
+def code_hashes(script: str, kinds: Iterable[str]) -> dict[str, str]:
+    """A hash for a script, for the parts that it builds, and for all of pedlab that they import."""
+    pending = [ROOT / "workflow/scripts" / f"{script}.py"]
+    pending += [_module_file(_locations()[kind].partition(":")[0]) for kind in kinds]
+    hashes = {}
+    while pending:
+        path = pending.pop()
+        name = path.relative_to(ROOT).as_posix()
+        if name not in hashes:
+            hashes[name], imports = _analyse(path)
+            pending += imports
+    return dict(sorted(hashes.items()))
+
+
+def logic_hash(tree: ast.AST) -> str:
+    """Blind to comments, docstrings and layout, and the same on every version of Python."""
+    return _short_hash(repr(_logic(tree)).encode())
+
+
+@cache
+def data_hash(folder: Path, parts: tuple[str, ...]) -> str:
+    """A hash of the names and bytes of the visible files in these parts of a folder."""
+    # Rereading gigabytes on every start is too slow, so hashes are kept by size and change time.
+    known = json.loads(_KNOWN_FILES.read_bytes()) if _KNOWN_FILES.exists() else {}
+    fresh, listing = {}, []
+    for path in sorted(file for part in parts for file in _visible_files(folder / part)):
+        status = path.stat()
+        key = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        if key not in known:
+            known[key] = fresh[key] = file_hash(path)
+        listing.append((path.relative_to(folder).as_posix(), known[key]))
+    if fresh:
+        _KNOWN_FILES.parent.mkdir(exist_ok=True)
+        partial = _KNOWN_FILES.with_suffix(f".{os.getpid()}")
+        partial.write_text(json.dumps(known), encoding="utf-8")
+        partial.replace(_KNOWN_FILES)
+    return _short_hash(json.dumps(listing).encode())
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _visible_files(top: Path) -> Iterator[Path]:
+    if top.is_file():
+        yield top
+    for folder, _, names in os.walk(top, followlinks=True):
+        yield from (Path(folder, name) for name in names if not name.startswith("."))
+
+
+@cache
+def _locations() -> dict[str, str]:
+    return tomllib.loads((SOURCE / "pedlab/parts.toml").read_text(encoding="utf-8"))
+
+
+def _module_file(module: str) -> Path:
+    return SOURCE.joinpath(*module.split(".")).with_suffix(".py")
+
+
+@cache
+def _analyse(path: Path) -> tuple[str, list[Path]]:
+    tree = ast.parse(path.read_bytes(), path)
+    modules = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+    files = [_module_file(module) for module in modules]
+    return logic_hash(tree), [file for file in files if file.is_file()]
+
+
+def _logic(node: Any) -> Any:
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.AST):
+        # Newer Pythons add fields, which are empty in code that older ones can parse.
+        fields = {name: _logic(value) for name, value in ast.iter_fields(node)}
+        return type(node).__name__, sorted((name, value) for name, value in fields.items() if value)
+    if isinstance(node, list):
+        return [_logic(item) for item in node if not _is_docstring(item)]
+    return node
+
+
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -1,0 +1,59 @@
+"""A recipe is all that a result depends on besides its input files: code, settings and data.
+
+Each rule has one as its only parameter, so Snakemake reruns it exactly when the recipe changes.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from support.fingerprints import ROOT, code_hashes, data_hash, file_hash
+from support.settings import DEMO, SettingsError, settings_of
+
+
+def make_recipe(
+    config: dict[str, Any],
+    name: str,
+    script: str,
+    keys: Iterable[str],
+    splits: Iterable[str] = (),
+    files: Iterable[str] = (),
+) -> dict[str, Any]:
+    """`keys` are dotted paths into the settings of `results/NAME`; `files` are the project's own."""
+    settings = settings_of(config, name)
+    keys = [*keys, "reader"] if splits else keys
+    chosen = {key: _sorted(reduce(getitem, key.split("."), settings)) for key in sorted(keys)}
+    return {
+        "script": script,
+        "settings": chosen,
+        "code": code_hashes(script, _kinds(chosen)),
+        "data": {split: _split_hash(settings, name, split) for split in splits},
+        "files": {file: file_hash(ROOT / file) for file in files},
+    }
+
+
+def _split_hash(settings: dict[str, Any], name: str, split: str) -> str:
+    if name == DEMO:
+        return "drawn"  # the demo's data is an input file like any other
+    folder = settings["folder"]
+    if not folder.is_dir():
+        raise SettingsError(
+            f"There is no folder {folder}. Put the data set there, or name the folder that holds "
+            f"{folder.name} with `--config data=FOLDER` or in config/config.yaml."
+        )
+    try:
+        return data_hash(folder, tuple(settings[split]))
+    except OSError as error:
+        raise SettingsError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _sorted(value: Any) -> Any:
+    """Snakemake compares parameters as text, and the order of keys means nothing."""
+    return {key: _sorted(value[key]) for key in sorted(value)} if isinstance(value, dict) else value
+
+
+def _kinds(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from [item] if key == "kind" else _kinds(item)

@@ -1,0 +1,60 @@
+"""Which results may leave `results/NAME`: real, full-scale, and true to today's code and data."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from pedlab.errors import PedlabError
+from pedlab.files import atomic_path
+from support.fingerprints import file_hash
+from support.provenance import lineage
+from support.recipes import make_recipe
+from support.settings import DEMO, settings_of
+
+
+def vouch_for(results: list[Path], config: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The records of results and of all their sources, or an error that says why one is unfit."""
+    try:
+        records = lineage(results)
+        for path, record in records.items():
+            _check(path, record, records, config)
+    except FileNotFoundError as error:
+        raise PedlabError(f"{error.filename} is missing") from None
+    # The data folder is a path of this machine, and the hashes identify the data without it.
+    return {
+        str(path): {key: value for key, value in record.items() if key != "data"}
+        for path, record in records.items()
+    }
+
+
+def copy(result: Path, destination: Path) -> None:
+    with atomic_path(destination) as partial:
+        shutil.copyfile(result, partial)
+    print(f"Copied {result} to {destination}")
+
+
+def _check(
+    path: Path, record: dict[str, Any], records: dict[Path, Any], config: dict[str, Any]
+) -> None:
+    name, recipe = record["wildcards"]["data"], record["recipe"]
+    if name == DEMO or record.get("synthetic"):
+        raise PedlabError(f"{path} comes from synthetic data")
+    settings = settings_of(config, name)
+    if settings["scale"] != 1:
+        raise PedlabError(f"{path} is scaled down")
+    if not settings["folder"].is_dir():
+        config = config | {"data": record.get("data", config["data"])}
+    if file_hash(path) != record["hash"]:
+        raise PedlabError(f"{path} is stale: it has been edited")
+    for source, digest in record["inputs"].items():
+        if records[Path(source)]["hash"] != digest:
+            raise PedlabError(f"{path} is stale: {source} has been made again")
+    keys = [key for key in recipe["settings"] if key != "reader"]
+    try:
+        today = make_recipe(config, name, recipe["script"], keys, recipe["data"], recipe["files"])
+    except KeyError as error:
+        raise PedlabError(f"{path} is stale: the config no longer has {error}") from None
+    for section in ("settings", "code", "data", "files"):
+        then, now = recipe[section], today[section]
+        if changed := sorted(key for key in then | now if then.get(key) != now.get(key)):
+            raise PedlabError(f"{path} is stale: a change in {section}: {', '.join(changed)}")

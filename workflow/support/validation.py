@@ -1,0 +1,58 @@
+"""Checking the config before anything runs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+
+from support.settings import SettingsError
+
+SCHEMAS = Path(__file__).parents[1] / "schemas"
+
+
+def validated(config: dict[str, Any]) -> dict[str, Any]:
+    config = {key: _typed(value) if key != "datasets" else value for key, value in config.items()}
+    config["data"] = str(config["data"])
+    problems = [*_problems(config, _schema("config"), ()), *_part_problems(config, ())]
+    if not problems and config["dataset"] not in config["datasets"]:
+        problems.append(f"dataset: {config['dataset']!r} is not among the datasets")
+    if problems:
+        raise SettingsError("\n  ".join(["The config is not valid:", *problems]))
+    return config
+
+
+def _typed(value: Any) -> Any:
+    """`--config seeds=[0,1]` hands over the numbers and booleans inside a value as text."""
+    if isinstance(value, dict):
+        return {str(key): _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, str) and value.lstrip("-").replace(".", "", 1).isalnum():
+        parsed = yaml.safe_load(value)
+        return parsed if isinstance(parsed, int | float) else value
+    return value
+
+
+def _part_problems(value: Any, path: tuple[str, ...]) -> Iterator[str]:
+    if not isinstance(value, dict):
+        return
+    if "kind" in value:
+        kinds = _schema("parts")
+        if (keys := kinds.get(str(value["kind"]))) is None:
+            yield f"{'.'.join(path)}: unknown kind {value['kind']!r}; known: {', '.join(kinds)}"
+        else:
+            schema = {"properties": {"kind": {}, **keys}, "additionalProperties": False}
+            yield from _problems(value, schema, path)
+    for key, item in value.items():
+        yield from _part_problems(item, (*path, key))
+
+
+def _problems(value: Any, schema: dict[str, Any], path: tuple[str, ...]) -> Iterator[str]:
+    for error in Draft202012Validator(schema).iter_errors(value):
+        yield f"{'.'.join(map(str, (*path, *error.path))) or 'top level'}: {error.message}"
+
+
+def _schema(name: str) -> dict[str, Any]:
+    return yaml.safe_load((SCHEMAS / f"{name}.schema.yaml").read_text(encoding="utf-8"))
