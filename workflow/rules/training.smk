@@ -3,7 +3,7 @@ rule sample_windows:
         data=drawn_data,
         holdout=holdout_of_twin,
     output:
-        windows="results/{data}/{experiment}/seed{seed}/{variant}/windows.h5",
+        windows="results/{data}/{experiment}/seed{seed}/{variant}/first_windows.h5",
     log:
         "results/{data}/{experiment}/seed{seed}/logs/sample_windows_{variant}.log",
     benchmark:
@@ -26,6 +26,7 @@ rule train_detector:
         windows=rules.sample_windows.output.windows,
     output:
         detector="results/{data}/{experiment}/seed{seed}/{variant}/uncalibrated.h5",
+        windows="results/{data}/{experiment}/seed{seed}/{variant}/mined_windows.h5",
     log:
         "results/{data}/{experiment}/seed{seed}/logs/train_detector_{variant}.log",
     benchmark:

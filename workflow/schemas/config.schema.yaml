@@ -37,6 +37,8 @@ properties:
         training: {$ref: "#/$defs/part"}
         suppression: {$ref: "#/$defs/part"}
         calibration_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  fairtrain: {type: object}
+  introspective: {type: object}
   demo:
     type: object
     additionalProperties: false

@@ -9,7 +9,8 @@ def run(job: Job) -> None:
     scenes, _ = split(job.dataset.train, job.inputs["holdout"])
     features, suppression = job.settings["features"], job.settings["suppression"]
     windows = load(job.input("windows"), Windows)
-    classifier, _ = job.settings["training"].train(
+    classifier, final_windows = job.settings["training"].train(
         windows, scenes, features, suppression, job.rng("train"), job.threads
     )
     save(Detector(features, classifier, suppression), job.output("detector"))
+    save(final_windows, job.output("windows"))

@@ -90,7 +90,7 @@ def _run(job: Job, results: dict[str, list[Path]]) -> None:
     with ExitStack() as stack:
         for name, paths in results.items():
             job.outputs[name] = [stack.enter_context(atomic_path(path)) for path in paths]
-        import_module(f"scripts.{job.recipe['script']}").run(job)
+        import_module("scripts." + job.recipe["script"].replace("/", ".")).run(job)
         record = _record(job, time.perf_counter() - start)
         for name, paths in results.items():
             for result, partial in zip(paths, job.outputs[name], strict=True):

@@ -54,6 +54,9 @@ def _sorted(value: Any) -> Any:
 
 
 def _kinds(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
+    if isinstance(value, list):
+        for item in value:
+            yield from _kinds(item)
+    elif isinstance(value, dict):
         for key, item in value.items():
             yield from [item] if key == "kind" else _kinds(item)

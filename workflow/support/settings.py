@@ -6,7 +6,11 @@ from typing import Any
 
 DEMO = "demo"
 DEMO_DATA = Path("results/demo/data")
-_SCALED = {"trees", "warm_up", "negatives", "new_negatives", "kept_negatives", "body_parts"}
+PAPER_SECTIONS = ("fairtrain", "introspective")
+_SCALED = {
+    *("trees", "warm_up", "negatives", "new_negatives", "kept_negatives", "body_parts"),
+    *("iterations", "max_samples", "training_size", "validation_size", "validation_sizes"),
+}
 
 
 class SettingsError(Exception):
@@ -36,8 +40,15 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
         "scale": scale,
         "drawing": config["demo"]["drawing"],
         "experiments": experiments,
+        **{key: section_of(config[key], scale, name == DEMO) for key in PAPER_SECTIONS},
         "runs": {key: seeds or row["seeds"] for key, row in experiments.items()},
     }
+
+
+def section_of(section: dict[str, Any], scale: float, demo: bool) -> dict[str, Any]:
+    """A paper's settings. In the demo, those under its own `demo` key replace the scaled ones."""
+    scaled = _scaled({key: value for key, value in section.items() if key != "demo"}, scale)
+    return _merged(scaled, section.get("demo", {})) if demo else scaled
 
 
 def _merged(defaults: Any, given: Any) -> Any:

@@ -1,13 +1,14 @@
 """Checking the config before anything runs."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator
 
-from support.settings import SettingsError
+from support.settings import PAPER_SECTIONS, SettingsError, section_of
 
 SCHEMAS = Path(__file__).parents[1] / "schemas"
 
@@ -16,10 +17,12 @@ def validated(config: dict[str, Any]) -> dict[str, Any]:
     config = {key: _typed(value) if key != "datasets" else value for key, value in config.items()}
     config["data"] = str(config["data"])
     problems = [*_problems(config, _schema("config"), ()), *_part_problems(config, ())]
+    for key, demo in () if problems else product(PAPER_SECTIONS, (False, True)):
+        problems += _problems(section_of(config[key], 1, demo), _schema(key), (key,))
     if not problems and config["dataset"] not in config["datasets"]:
         problems.append(f"dataset: {config['dataset']!r} is not among the datasets")
     if problems:
-        raise SettingsError("\n  ".join(["The config is not valid:", *problems]))
+        raise SettingsError("\n  ".join(["The config is not valid:", *dict.fromkeys(problems)]))
     return config
 
 
@@ -36,6 +39,8 @@ def _typed(value: Any) -> Any:
 
 
 def _part_problems(value: Any, path: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, list):
+        value = {str(index): item for index, item in enumerate(value)}
     if not isinstance(value, dict):
         return
     if "kind" in value:

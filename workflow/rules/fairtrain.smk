@@ -1,0 +1,2 @@
+def fairtrain_results(name):
+    return []

@@ -1,0 +1,2 @@
+def introspective_results(name):
+    return []
