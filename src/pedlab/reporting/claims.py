@@ -1,0 +1,36 @@
+"""A paper's claims, each with its measured effect and a verdict that follows from the interval."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pedlab.evaluation.bootstrap import Estimate
+from pedlab.reporting.tables import result
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: str
+    effect: str
+    """What `estimate` measures, such as "LAMR without splicing minus LAMR with it"."""
+    estimate: Estimate
+    """Above zero if the claim is true. A difference of two estimates is paired by image."""
+    paper: float | None = None
+    """The same effect from the paper's figures, in the units of the table."""
+    scale: float = 1
+    """100 for percent."""
+
+    @property
+    def verdict(self) -> str:
+        low, high = self.estimate.interval
+        return "holds" if low > 0 else "fails" if high < 0 else "inconclusive"
+
+
+def claims_table(claims: Iterable[Claim], caveat: str) -> pd.DataFrame:
+    """`claim, effect, verdict`, then the result columns."""
+    return pd.DataFrame(
+        {"claim": claim.statement, "effect": claim.effect, "verdict": claim.verdict}
+        | result(claim.estimate, caveat, claim.paper, claim.scale)
+        for claim in claims
+    )
