@@ -8,6 +8,7 @@ The file holds uint8 features `X`, boolean labels `y`, and `groups`, which no sp
 import argparse
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,28 +23,43 @@ from pedlab.learners.logitboost import LogitBoost
 from pedlab.learners.random_forest import RandomForest
 
 TRAINING_ROWS = 12_000
-LEARNING_RATE = 0.5
+SEEDS = range(3)
 LIGHTGBM = LGBMClassifier(
     n_estimators=256,
     max_depth=2,
     num_leaves=4,
-    learning_rate=LEARNING_RATE,
-    feature_fraction_bynode=1 / 16,
+    learning_rate=LogitBoost.shrinkage,
+    feature_fraction_bynode=LogitBoost.feature_share,
     class_weight="balanced",
     force_col_wise=True,
     n_jobs=1,
     verbose=-1,
 )
-CONTESTS = {
-    "LightGBM": (
-        LIGHTGBM,
-        [LogitBoost(256, shrinkage=LEARNING_RATE), RealAdaBoost(256), AdaBoost(256)],
-    ),
-    "scikit-learn": (
-        RandomForestClassifier(100, max_depth=16, random_state=0),
-        [RandomForest(100, max_depth=16, bins=256)],
-    ),
-}
+
+
+@dataclass
+class Peer:
+    """A scikit-learn estimator as a learner."""
+
+    estimator: Any
+
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Any:
+        return self.estimator.set_params(random_state=int(rng.integers(2**31))).fit(X, y)
+
+
+CONTESTS: list[dict[str, Any]] = [
+    {
+        "LightGBM": Peer(LIGHTGBM),
+        "LogitBoost": LogitBoost(256),
+        "RealAdaBoost": RealAdaBoost(256),
+        "AdaBoost": AdaBoost(256),
+    },
+    {
+        "scikit-learn's forest": Peer(RandomForestClassifier(100, max_depth=16)),
+        "RandomForest": RandomForest(100, max_depth=16, bins=256),
+        "RandomForest, 64 bins, 256 features a tree": RandomForest(100, features_per_tree=256),
+    },
+]
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -60,25 +76,30 @@ def split(X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray,
     return X[training], y[training], np.asfortranarray(X[held_out]), y[held_out]
 
 
-def compare(X: np.ndarray, y: np.ndarray, held_out: np.ndarray, truth: np.ndarray) -> None:
-    def report(name: str, model: Any, seconds: float, peer_seconds: float) -> None:
-        probabilities, scoring = timed(model.predict_proba, held_out)
-        wrong = (probabilities[:, 1] > 0.5) != truth
-        error = (wrong[truth].mean() + wrong[~truth].mean()) / 2
-        speed_up = peer_seconds / seconds
-        print(f"| {name} | {seconds:.2f} | {speed_up:.1f}x | {error:.2%} | {scoring:.3f} |")
+def measure(
+    learner: Any, seed: int, X: np.ndarray, y: np.ndarray, held_out: np.ndarray, truth: np.ndarray
+) -> tuple[float, float, float]:
+    """Seconds to fit, seconds to score, and the mean of the two classes' error rates."""
+    model, fitting = timed(learner.fit, X, y, np.random.default_rng(seed))
+    probabilities, scoring = timed(model.predict_proba, held_out)
+    wrong = (probabilities[:, 1] > 0.5) != truth
+    return fitting, scoring, (wrong[truth].mean() + wrong[~truth].mean()) / 2
 
-    print(f"{X.shape[0]} x {X.shape[1]} to train, {len(truth)} held out\n")
-    print("| Learner | Fit, s | Speed-up | Balanced error | Scoring, s |\n|---|---|---|---|---|")
-    for name, (peer, learners) in CONTESTS.items():
-        model, peer_seconds = timed(peer.fit, X, y)
-        report(name, model, peer_seconds, peer_seconds)
-        for learner in learners:
-            learner.fit(X[::50], y[::50], np.random.default_rng(0)).predict_proba(
-                held_out
-            )  # compile
-            model, seconds = timed(learner.fit, X, y, np.random.default_rng(0))
-            report(type(learner).__name__, model, seconds, peer_seconds)
+
+def compare(X: np.ndarray, y: np.ndarray, *held_out: np.ndarray) -> None:
+    print(f"{X.shape[0]} x {X.shape[1]} to train, {len(held_out[0])} held out\n")
+    print("| Learner | Fit, s | Speed-up | Scoring, s | Error (range) |\n|---|---|---|---|---|")
+    for contest in CONTESTS:
+        peer_fitting = None
+        for name, learner in contest.items():
+            measure(learner, 0, X[::50], y[::50], *held_out)  # compiles the kernels
+            runs = np.array([measure(learner, seed, X, y, *held_out) for seed in SEEDS])
+            fitting, scoring, error = runs.mean(axis=0)
+            peer_fitting = peer_fitting or fitting
+            print(
+                f"| {name} | {fitting:.2f} | {peer_fitting / fitting:.0f}x | {scoring:.3f} "
+                f"| {error:.2%} ({runs[:, 2].min():.2%}-{runs[:, 2].max():.2%}) |"
+            )
 
 
 if __name__ == "__main__":
