@@ -1,4 +1,4 @@
-"""`pedlab detect`: images, folders and video in; CSV and drawings out."""
+"""`pedlab detect`: images, folders and video in; detections and drawings out."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,41 +12,79 @@ from tqdm import tqdm
 
 import pedlab
 from pedlab.commands.drawing import draw_boxes, save_image, video_writer
-from pedlab.commands.inputs import drawing_paths, find_files, is_video
+from pedlab.commands.inputs import drawing_paths, find_files, is_video, relative_paths
 from pedlab.datasets.images import read_image
-from pedlab.datasets.videos import Video
+from pedlab.datasets.seq import Seq
+from pedlab.datasets.videos import Video, open_video
 from pedlab.errors import PedlabError
 from pedlab.formats.csv_writer import print_detections, write_detections
+from pedlab.formats.result_writers import FORMATS, Finding, write_by_video, write_coco, write_yolo
 from pedlab.parallel import available_cores, thread_map
 
 DRAWN_PROBABILITY = 0.5
 
-Found = Iterator[tuple[str, np.ndarray]]
+Found = Iterator[Finding]
+
+
+@dataclass(frozen=True)
+class Output:
+    path: Path | None
+    kind: str | None = None
+    category: int | None = None
+
+    @property
+    def format(self) -> str:
+        return self.kind or ("coco" if self.path and self.path.suffix.lower() == ".json" else "csv")
+
+    def check(self) -> None:
+        path, suffix = self.path, {"csv": ".csv", "coco": ".json"}.get(self.format)
+        if self.format not in FORMATS:
+            raise PedlabError(f"unknown format {self.format!r}; choose from {', '.join(FORMATS)}")
+        if path is None:
+            if self.format != "csv":
+                raise PedlabError(f"--format {self.format} needs --out")
+        elif suffix:
+            if path.suffix.lower() != suffix or path.is_dir():
+                raise PedlabError(f"--out takes a {suffix} file for {self.format}, not {path}")
+        elif path.is_file() or path.suffix == ".txt" or not path.name or any(path.glob("*")):
+            raise PedlabError(f"--out takes a new or empty folder for {self.format}, not {path}")
+
+    def write(self, found: Found, places: Mapping[Path, Path]) -> None:
+        named = ((finding.name, finding.detections) for finding in found)
+        if self.path is None:
+            print_detections(sys.stdout, named)
+        elif self.format == "csv":
+            write_detections(self.path, named)
+        elif self.format == "coco":
+            write_coco(self.path, found, 1 if self.category is None else self.category)
+        elif self.format == "yolo":
+            write_yolo(self.path, found, self.category or 0, places)
+        else:
+            write_by_video(self.path, found, self.format)
 
 
 def run(
     inputs: Sequence[Path],
     model: str,
-    out: Path | None,
+    out: Output,
     draw: Path | None,
     min_probability: float | None,
     threads: int | None,
+    every: int = 1,
 ) -> None:
-    if out and (out.suffix.lower() != ".csv" or out.is_dir()):
-        raise PedlabError(f"--out takes a .csv file, not {out}")
+    out.check()
+    if draw and out.path and draw.resolve().is_relative_to(out.path.resolve()):
+        raise PedlabError("give --draw a folder outside --out")
     files = find_files(inputs)
     drawings = drawing_paths(inputs, files, draw) if draw else {}
     detector = pedlab.load_detector(model)
     if min_probability is not None and detector.calibrator is None:
         raise PedlabError(f"--min-probability needs a calibrated model, and {model} is not one")
-    batch = _Batch(detector.detect, min_probability, drawings, threads or available_cores())
+    batch = _Batch(detector.detect, min_probability, drawings, threads or available_cores(), every)
     # A bar would clutter a log, and garble rows that go to the same terminal.
-    rows_on_screen = out is None and sys.stdout.isatty()
+    rows_on_screen = out.path is None and sys.stdout.isatty()
     found = batch.process(files, show_progress=sys.stderr.isatty() and not rows_on_screen)
-    if out:
-        write_detections(out, found)
-    else:
-        print_detections(sys.stdout, found)
+    out.write(found, relative_paths(inputs, files))
     if batch.failures:
         raise PedlabError(f"{batch.failures} of {len(files)} files failed; the rest are done")
 
@@ -57,6 +95,7 @@ class _Batch:
     min_probability: float | None
     drawings: Mapping[Path, Path]
     threads: int
+    every: int
     failures: int = 0
 
     def process(self, files: Sequence[Path], show_progress: bool) -> Found:
@@ -71,14 +110,14 @@ class _Batch:
             raise PedlabError("no input could be read")
 
     def _images(self, paths: list[Path], progress: tqdm) -> Found:
-        for path, outcome in zip(paths, thread_map(self._image, paths, self.threads), strict=True):
+        for outcome in thread_map(self._image, paths, self.threads):
             progress.update()
             if isinstance(outcome, PedlabError):
                 self._fail(outcome)
             else:
-                yield str(path), outcome
+                yield outcome
 
-    def _image(self, path: Path) -> np.ndarray | PedlabError:
+    def _image(self, path: Path) -> Finding | PedlabError:
         try:
             image = read_image(path)
         except PedlabError as error:
@@ -86,25 +125,26 @@ class _Batch:
         detections, drawing = self._look_at(image)
         if drawing is not None:
             save_image(drawing, self.drawings[path])
-        return detections
+        return Finding(path, None, (image.shape[1], image.shape[0]), detections)
 
     def _videos(self, paths: list[Path], progress: tqdm) -> Found:
         for path in paths:
             try:
-                yield from self._video(Video(path), progress)
+                yield from self._video(open_video(path), progress)
             except PedlabError as error:
                 self._fail(error)
 
-    def _video(self, video: Video, progress: tqdm) -> Found:
-        progress.total += video.declared_frames - 1
+    def _video(self, video: Video | Seq, progress: tqdm) -> Found:
+        progress.total += video.declared_frames // self.every - 1
         target = self.drawings.get(video.path)
-        with video_writer(target, video) if target else nullcontext() as write:
-            results = thread_map(self._look_at, video, self.threads)
+        with video_writer(target, video, self.every) if target else nullcontext() as write:
+            results = thread_map(self._look_at, video.every(self.every), self.threads)
             for number, (detections, drawing) in enumerate(results, start=1):
                 progress.update()
                 if write and drawing is not None:
                     write(drawing)
-                yield f"{video.path}#{number}", detections
+                size = video.width, video.height
+                yield Finding(video.path, number * self.every, size, detections)
         video.check_complete()
 
     def _look_at(self, image: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pedlab.datasets.seq import Seq
 from pedlab.datasets.videos import Video
 from pedlab.errors import PedlabError
 from pedlab.files import atomic_path
@@ -39,11 +40,15 @@ def save_image(image: np.ndarray, path: Path) -> None:
 
 
 @contextmanager
-def video_writer(path: Path, like: Video) -> Iterator[Callable[[np.ndarray], object]]:
+def video_writer(
+    path: Path, like: Video | Seq, step: int
+) -> Iterator[Callable[[np.ndarray], object]]:
     """Yield a function that appends an RGB frame."""
     with atomic_path(path) as partial:
         codec, size = cv2.VideoWriter.fourcc(*"mp4v"), (like.width, like.height)
-        writer = cv2.VideoWriter(str(partial.absolute()), cv2.CAP_FFMPEG, codec, like.fps, size)
+        writer = cv2.VideoWriter(
+            str(partial.absolute()), cv2.CAP_FFMPEG, codec, like.fps / step, size
+        )
         try:
             if not writer.isOpened():
                 raise PedlabError(f"cannot write the video {path}")

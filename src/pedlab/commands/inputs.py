@@ -8,7 +8,7 @@ from pedlab.datasets.folders import IMAGE_SUFFIXES
 from pedlab.errors import PedlabError
 
 VIDEO_SUFFIXES = frozenset(
-    {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"}
+    {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".seq", ".webm", ".wmv"}
 )
 
 
@@ -30,13 +30,19 @@ def find_files(inputs: Sequence[Path]) -> list[Path]:
     return list(files.values())
 
 
+def relative_paths(inputs: Sequence[Path], files: Sequence[Path]) -> dict[Path, Path]:
+    """Each file's path from the folder that all inputs share."""
+    root = os.path.commonpath([_absolute(p if p.is_dir() else p.parent) for p in inputs])
+    return {path: _absolute(path).relative_to(root) for path in files}
+
+
 def drawing_paths(inputs: Sequence[Path], files: Sequence[Path], folder: Path) -> dict[Path, Path]:
     """Mirror the inputs' folders under `folder`, so that files of one name stay apart."""
-    root = os.path.commonpath([_absolute(p if p.is_dir() else p.parent) for p in inputs])
+    mirrored = relative_paths(inputs, files)
     originals = {_identity(path): path for path in files if path.exists()}
     drawings = {}
     for path in files:
-        drawing = folder / _absolute(path).relative_to(root)
+        drawing = folder / mirrored[path]
         if path.suffix.lower() not in IMAGE_SUFFIXES | {".mp4"}:
             drawing = drawing.with_name(drawing.name + (".mp4" if is_video(path) else ".png"))
         if drawing.exists() and _identity(drawing) in originals:

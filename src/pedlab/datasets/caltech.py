@@ -55,6 +55,7 @@ class Caltech:
         train = frames.scenes(self.train_setup)
         counts = {
             **tests.counts,
+            "test .seq files": Count(len(find_videos(folder, ".seq", TEST_SETS)), TEST_VIDEOS),
             "training videos": Count(len(filmed), TRAINING_VIDEOS),
             "training scenes": Count(len(train)),
             "training people": Count(sum(len(scene.people) for scene in train)),

@@ -14,6 +14,7 @@ from pedlab.datasets.images import read_image
 from pedlab.datasets.scenes import Count, Dataset, Scene
 from pedlab.datasets.tracks import TrackReader
 from pedlab.errors import PedlabError
+from pedlab.formats.classes import PersonClass, is_person
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
 from pedlab.formats.text import reading
 
@@ -27,7 +28,8 @@ _WIDTHS_WITH_CLASSES = (8, 9)  # MOT15 has ten columns, the last three a place i
 class Mot(TrackReader):
     """Every sequence with a `gt/gt.txt`. MOT's own test sequences have none."""
 
-    person_class: int = 1
+    person_class: PersonClass = 1
+    """Only MOT16 and later have classes."""
 
     def read_undivided(self, folder: Path) -> Dataset:
         homes: dict[str, Path] = {}
@@ -82,7 +84,7 @@ class Mot(TrackReader):
         flagged = rows[:, 6] != 0 if rows.shape[1] > 6 else np.ones(len(rows), bool)
         if rows.shape[1] not in _WIDTHS_WITH_CLASSES or (rows[:, 7] == -1).all():
             return flagged, ~flagged
-        wanted = rows[:, 7] == self.person_class
+        wanted = is_person([f"{label:g}" for label in rows[:, 7]], self.person_class)
         background = np.isin(rows[:, 7], _VEHICLES_AND_OCCLUDERS) & ~wanted
         return flagged & wanted, ~(flagged & wanted) & ~background
 

@@ -17,7 +17,7 @@ from pedlab.datasets.images import read_image
 from pedlab.datasets.scenes import Dataset, Scene, no_boxes
 from pedlab.datasets.splits import SplitReader
 from pedlab.errors import PedlabError
-from pedlab.formats.classes import PersonClass, person_classes
+from pedlab.formats.classes import NoSuchClass, PersonClass, person_classes
 from pedlab.formats.image_names import name_parts
 
 _SPLIT_WORDS = {
@@ -64,8 +64,8 @@ class StillsReader(SplitReader):
         labels = sorted({label for still in stills for label in still.labels})
         try:
             people = person_classes({label: label for label in labels} | names, self.person_class)
-        except PedlabError as error:
-            raise PedlabError(f"{folder}: {error}") from error
+        except NoSuchClass as error:
+            raise NoSuchClass(f"{folder}: {error}") from error
         parts = defaultdict(list)
         for still, scene in zip(stills, _scenes(folder, stills, people), strict=True):
             parts[still.split].append(replace(scene, exhaustive=self.exhaustive))
@@ -102,12 +102,13 @@ def annotation_files(location: Path, suffixes: set[str]) -> dict[Path, tuple[str
 def _scenes(location: Path, stills: list[Still], people: set[str]) -> list[Scene]:
     root = _image_root(location)
     namesakes = defaultdict(list)
-    for path in files_under(root, IMAGE_SUFFIXES):
-        namesakes[path.stem].append(path)
-        namesakes[f"{path.parent.name}/{path.stem}"].append(path)
+    for file in files_under(root, IMAGE_SUFFIXES):
+        namesakes[file.stem].append(file)
+        namesakes[f"{file.parent.name}/{file.stem}"].append(file)
     wanted = [name_parts(still.image) for still in stills]
     uses = Counter(wanted)
-    scenes, sources = [], {}
+    scenes = []
+    sources: dict[str, Path] = {}
     for still, parts in zip(stills, wanted, strict=True):
         candidates = namesakes["/".join(parts[-2:])] or namesakes[parts[-1]]
         path = _image_of(still, parts, candidates, root)
@@ -117,7 +118,7 @@ def _scenes(location: Path, stills: list[Still], people: set[str]) -> list[Scene
             raise PedlabError(f"{sources[name]} and {still.source} both describe {name}; keep one")
         sources[name] = still.source
         person = np.array([label in people for label in still.labels], bool)
-        ignored = np.array(still.ignored or [0] * len(person), int)[person]
+        ignored = np.array(still.ignored or [False] * len(person), int)[person]
         boxes, regions = by_image(still.boxes[person], ignored, 2)
         scene = Scene(name, partial(read_image, path or root / still.image), name, boxes, regions)
         scenes.append(

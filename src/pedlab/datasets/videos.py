@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from pedlab.datasets.images import check_size
+from pedlab.datasets.seq import Seq
 from pedlab.errors import PedlabError
 
 
@@ -30,10 +31,15 @@ class Video:
             raise PedlabError(f"cannot read the video {path}: {error}") from error
 
     def __iter__(self) -> Iterator[np.ndarray]:
+        return self.every(1)
+
+    def every(self, step: int) -> Iterator[np.ndarray]:
+        """Frames step, 2 x step, ..., counted from 1."""
         while (frame := self._capture.read()[1]) is not None:
             self._frames += 1
             self._seconds = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+            if self._frames % step == 0:
+                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
         if not self._frames:
             raise PedlabError(f"cannot read any frame of the video {self.path}")
 
@@ -45,3 +51,7 @@ class Video:
                 f"the video {self.path} breaks off after frame {self._frames} "
                 f"of {self.declared_frames}"
             )
+
+
+def open_video(path: Path) -> Video | Seq:
+    return Seq(path) if path.suffix.lower() == ".seq" else Video(path)

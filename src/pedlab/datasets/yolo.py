@@ -19,7 +19,7 @@ CLASS_LIST = "classes.txt"
 
 @dataclass(frozen=True, kw_only=True)
 class Yolo(StillsReader):
-    """An image without a file is empty, unless none in its folder has one. Sizes need the images."""
+    """An image without a file is empty, unless none in its folder has one."""
 
     name = "YOLO"
 

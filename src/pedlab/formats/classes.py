@@ -1,6 +1,6 @@
 """Which of a file's classes are people."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,12 +12,14 @@ PersonClass = str | int | tuple[str | int, ...] | None
 _USUAL_NAMES = ({"person", "pedestrian"}, {"persons", "pedestrians", "people", "human"})
 
 
+class NoSuchClass(PedlabError):
+    pass
+
+
 def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
     """The keys of the wanted classes, from a map of each class's key to its name."""
-    if wanted is None:
-        choices: Iterable[set[str]] = _USUAL_NAMES
-    else:
-        choices = [{_plain(each) for each in (wanted if isinstance(wanted, tuple) else [wanted])}]
+    asked = [] if wanted is None else [_plain(each) for each in np.atleast_1d(wanted)]
+    choices = [set(asked)] if asked else _USUAL_NAMES
     for choice in choices:
         if keys := {key for key, name in names.items() if {_plain(key), _plain(name)} & choice}:
             return keys
@@ -25,9 +27,9 @@ def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
     if not names or (wanted is None and unnamed and len(names) == 1):
         return set(names)
     listed = [key if key == name else f"{key} ({name})" for key, name in names.items()]
-    raise PedlabError(
-        f"{'cannot tell the person class' if wanted is None else f'there is no class {wanted}'} "
-        f"among {', '.join(listed[:20])}; name it with --class or person_class"
+    problem = f"there is no class {' or '.join(asked)}" if asked else "no class is named person"
+    raise NoSuchClass(
+        f"{problem} among {', '.join(listed[:20])}; choose with --class or person_class"
     )
 
 

@@ -24,7 +24,8 @@ def read_detections(
         probability = numbers.filter(["probability"])
         table.refuse((probability < 0) | (probability > 1), "is not between 0 and 1")
         detections = pd.concat([cells["image"], numbers], axis=1)
-        if "class" in cells:
+        if "class" in cells and (cells["class"] != "").any():
+            table.refuse(cells[["class"]] == "", "names no class")
             detections = detections[is_person(cells["class"].tolist(), person_class)]
         if scenes is not None:
             names = scene_names(detections["image"].unique(), scenes)

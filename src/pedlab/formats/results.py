@@ -1,7 +1,8 @@
 """Any detector's results, as `image, x, y, w, h, score[, probability]` on a test set's scenes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 
 from pedlab.datasets.boxes import checked_boxes
 from pedlab.datasets.coco import coco_key
-from pedlab.datasets.folders import files_under, name_within
+from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
+from pedlab.datasets.images import read_image
 from pedlab.datasets.scenes import Dataset, Scene
 from pedlab.datasets.yolo import CLASS_LIST, read_yolo_rows
 from pedlab.errors import PedlabError
@@ -17,33 +19,37 @@ from pedlab.formats.classes import PersonClass, is_person
 from pedlab.formats.csv_reader import read_detections
 from pedlab.formats.image_names import name_parts, scene_names
 from pedlab.formats.number_rows import split_fields
+from pedlab.formats.result_writers import FORMATS
 from pedlab.formats.table import SIDES
 from pedlab.formats.text import read_json, reading
-from pedlab.formats.video_results import frame_names, read_video_results, video_files
-
-FORMATS = ("csv", "caltech", "mot", "coco", "yolo")
+from pedlab.formats.video_results import (
+    frame_names,
+    read_unmatched_video_results,
+    read_video_results,
+    video_files,
+)
 
 
 def read_results(
     path: Path, dataset: Dataset, kind: str | None = None, person_class: PersonClass = None
 ) -> pd.DataFrame:
     """Rows on training scenes or unscored frames are dropped; on unknown images, refused."""
-    kind = kind or recognise_results(path)
+    kind = _format(path, kind)
     # The data set's class numbers mean something only in its own format.
     if kind == dataset.name.lower() and not _has_number(person_class):
         person_class = dataset.person_ids or person_class
     if kind in ("caltech", "mot"):
         detections = read_video_results(path, dataset, kind)
-    elif kind == "coco":
-        detections = _read_coco(path, dataset, person_class)
     elif kind == "yolo":
         detections = _read_yolo(path, dataset, person_class)
-    elif kind == "csv":
-        detections = read_detections(path, person_class=person_class)
-        with reading(path):
-            detections = _on_scenes(detections, dataset)
     else:
-        raise PedlabError(f"unknown format {kind!r}; detections are one of {', '.join(FORMATS)}")
+        if kind == "coco":
+            detections = _read_coco(path, _names_by_id(dataset), person_class)
+        else:
+            detections = read_detections(path, person_class=person_class)
+        with reading(path):
+            names = _scene_names(detections["image"].unique().tolist(), dataset)
+        detections = detections.assign(image=detections["image"].map(names))
     scored = detections[detections["image"].isin({scene.name for scene in dataset.test})]
     if scored.empty and not detections.empty:
         raise PedlabError(
@@ -52,7 +58,31 @@ def read_results(
     return scored.reset_index(drop=True)
 
 
-def recognise_results(path: Path) -> str:
+def read_unmatched_results(
+    path: Path, images: Path | None, kind: str | None = None, person_class: PersonClass = None
+) -> pd.DataFrame:
+    """Results on images without annotations. Only YOLO's need the folder of images, for sizes."""
+    kind = _format(path, kind)
+    if kind in ("caltech", "mot"):
+        return read_unmatched_video_results(path, kind)
+    if kind == "coco":
+        return _read_coco(path, {}, person_class)
+    if kind == "csv":
+        return read_detections(path, person_class=person_class)
+    if images is None:
+        raise PedlabError("YOLO's boxes are shares of the image; give the folder of images first")
+    files = files_under(images, IMAGE_SUFFIXES)
+    scenes = [Scene(name_within(images, file), partial(read_image, file), "") for file in files]
+    return _read_yolo(path, Dataset("images", [], scenes, {}), person_class)
+
+
+def _format(path: Path, kind: str | None) -> str:
+    if kind not in (None, *FORMATS):
+        raise PedlabError(f"unknown format {kind!r}; detections are one of {', '.join(FORMATS)}")
+    return kind or _recognise(path)
+
+
+def _recognise(path: Path) -> str:
     if not path.exists():
         raise PedlabError(f"there is no file or folder {path}")
     if path.is_file() and path.suffix.lower() != ".txt":
@@ -67,8 +97,6 @@ def recognise_results(path: Path) -> str:
             if path.is_file() and fields[0][:1].isalpha():
                 return "csv"
             return "mot" if len(fields) > 6 else "yolo"
-    if not files:
-        raise PedlabError(f"there are no .txt files of detections in {path}")
     return "mot" if path.is_file() else "yolo"
 
 
@@ -93,17 +121,12 @@ def _scene_names(images: Sequence[str], dataset: Dataset) -> dict[str, str]:
         return frames | scene_names(stills, [*dataset.test, *dataset.train])
 
 
-def _on_scenes(detections: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
-    names = _scene_names(detections["image"].unique().tolist(), dataset)
-    return detections.assign(image=detections["image"].map(names))
-
-
 def _table(images: Sequence[str], boxes: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
     columns = dict(zip(SIDES, boxes.T, strict=True))
     return pd.DataFrame({"image": pd.Series(images, dtype=object), **columns, "score": scores})
 
 
-def _read_coco(path: Path, dataset: Dataset, person_class: PersonClass) -> pd.DataFrame:
+def _read_coco(path: Path, by_id: Mapping[str, str], person_class: PersonClass) -> pd.DataFrame:
     with reading(path):
         entries = read_json(path)
         if not isinstance(entries, list):
@@ -112,16 +135,15 @@ def _read_coco(path: Path, dataset: Dataset, person_class: PersonClass) -> pd.Da
         if not np.isfinite(scores).all():
             raise PedlabError(f"entry {np.isfinite(scores).argmin() + 1} has no finite score")
         boxes = checked_boxes([entry["bbox"] for entry in entries])
-        by_id = _names_by_id(dataset)
         keys = [entry.get("file_name") or coco_key(entry["image_id"]) for entry in entries]
         table = _table([by_id.get(key, key) for key in keys], boxes, scores)
         labels = [coco_key(entry.get("category_id", "")) for entry in entries]
-        return _on_scenes(table[_numbered(labels, person_class)], dataset)
+        return table[_numbered(labels, person_class)]
 
 
 def _names_by_id(dataset: Dataset) -> dict[str, str]:
     """Without ids in the annotations, the custom is to use an image's stem as a number."""
-    names = {}
+    names: dict[str, str] = {}
     for scenes in (dataset.train, dataset.test):  # a test scene wins an id that both use
         holders = defaultdict(list)
         for scene in scenes:
@@ -134,7 +156,7 @@ def _names_by_id(dataset: Dataset) -> dict[str, str]:
 
 def _read_yolo(path: Path, dataset: Dataset, person_class: PersonClass) -> pd.DataFrame:
     folder, files = (path.parent, [path]) if path.is_file() else (path, files_under(path, {".txt"}))
-    by_image = {}
+    by_image: dict[str, Path] = {}
     for file in files:
         folders = name_within(folder, file).split("/")
         image = "/".join(part for part in folders if part != "labels")

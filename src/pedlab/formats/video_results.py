@@ -8,7 +8,7 @@ import pandas as pd
 
 from pedlab.datasets.boxes import checked_boxes
 from pedlab.datasets.folders import files_under
-from pedlab.datasets.mot import check_frames, sequence_name
+from pedlab.datasets.mot import MAX_FRAMES, check_frames, sequence_name
 from pedlab.datasets.scenes import Dataset
 from pedlab.errors import PedlabError
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
@@ -29,16 +29,21 @@ def read_video_results(path: Path, dataset: Dataset, kind: str) -> pd.DataFrame:
     for video in dict.fromkeys(scene.sequence for scene in dataset.test):
         if video not in files:
             raise PedlabError(f"{path} has no results for {video}; an empty file means none")
-        with reading(files[video]):
-            widths = range(7, 11) if kind == "mot" else None
-            rows = read_number_rows(files[video], _LAYOUTS[kind], widths)
-            rows = rows[:, [0, 2, 3, 4, 5, 6]] if kind == "mot" else rows
-            frames = whole_numbers(rows[:, 0], "frame")
-            check_frames(frames, dataset.lengths[video])
-            table = pd.DataFrame(checked_boxes(rows[:, 1:5]), columns=SIDES)
-        images = [names.get((video, frame), UNSCORED) for frame in frames.tolist()]
+        frames, table = _read_file(files[video], kind, dataset.lengths[video])
+        images = [names.get((video, frame), UNSCORED) for frame in frames]
         table.insert(0, "image", pd.Series(images, dtype=object))
-        tables.append(table.assign(score=rows[:, 5]))
+        tables.append(table)
+    return pd.concat(tables, ignore_index=True)
+
+
+def read_unmatched_video_results(path: Path, kind: str) -> pd.DataFrame:
+    """Without a data set, images are named like `set06/V000#30`."""
+    tables = []
+    for file in video_files(path):
+        frames, table = _read_file(file, kind, MAX_FRAMES)
+        video = "/".join(_video_path(file)[-2 if kind == "caltech" else -1 :])
+        table.insert(0, "image", pd.Series([f"{video}#{frame}" for frame in frames], dtype=object))
+        tables.append(table)
     return pd.concat(tables, ignore_index=True)
 
 
@@ -67,14 +72,32 @@ def video_files(path: Path) -> list[Path]:
     """MOT keeps its public detections beside the truth, which is left out."""
     if path.is_file():
         return [path]
-    return [file for file in files_under(path, {".txt"}) if not file.match("gt/gt.txt")]
+    files = [file for file in files_under(path, {".txt"}) if not file.match("gt/gt.txt")]
+    if not files:
+        raise PedlabError(f"there are no .txt files of detections in {path}")
+    return files
+
+
+def _read_file(path: Path, kind: str, length: int) -> tuple[list[int], pd.DataFrame]:
+    with reading(path):
+        rows = read_number_rows(path, _LAYOUTS[kind], range(7, 11) if kind == "mot" else None)
+        rows = rows[:, [0, 2, 3, 4, 5, 6]] if kind == "mot" else rows
+        frames = whole_numbers(rows[:, 0], "frame")
+        check_frames(frames, length)
+        table = pd.DataFrame(checked_boxes(rows[:, 1:5]), columns=SIDES)
+    return frames.tolist(), table.assign(score=rows[:, 5])
+
+
+def _video_path(file: Path) -> tuple[str, ...]:
+    parts = file.absolute().with_suffix("").parts
+    return parts[:-2] if parts[-2:] == ("det", "det") else parts
 
 
 def _files_by_video(path: Path, dataset: Dataset) -> dict[str, Path]:
-    files, found = video_files(path), {}
+    files = video_files(path)
+    found: dict[str, Path] = {}
     for file in files:
-        parts = file.absolute().with_suffix("").parts
-        video = _video_named(parts[:-2] if parts[-2:] == ("det", "det") else parts, dataset)
+        video = _video_named(_video_path(file), dataset)
         if video is None and len(files) == len(dataset.lengths) == 1:
             video = next(iter(dataset.lengths))
         if video is None and file.match("det/det.txt"):  # MOT's test videos, which have no truth
