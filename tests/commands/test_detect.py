@@ -1,6 +1,7 @@
 """The command's handling of files, with a detector that boxes whatever is red."""
 
 import io
+import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,8 +13,12 @@ from PIL import Image
 
 import pedlab
 from pedlab.datasets.images import read_image
+from pedlab.datasets.mot import Mot
+from pedlab.datasets.seq import write_seq
+from pedlab.datasets.vbb import Labelled, write_vbb
 from pedlab.datasets.videos import Video
 from pedlab.formats.csv_reader import read_detections
+from pedlab.formats.results import read_results, read_unmatched_results
 
 
 def find_red(image):
@@ -144,3 +149,48 @@ def test_an_uncalibrated_model_gives_scores_alone(command, detector):
     assert "probability" not in read_detections(Path("d.csv"))
     assert read_image(Path("drawn/a.png"))[..., 1].any()
     assert "calibrated" in command("detect", "a.png", "--min-probability", 0.5).err
+
+
+def red_sequence(folder):
+    """MOT's layout, with the truth that `find_red` finds."""
+    for frame in (1, 2, 3):
+        photo(f"{folder}/img1/{frame:06}.png", 20 * frame)
+    Path(folder, "gt").mkdir()
+    Path(folder, "gt/gt.txt").write_text("".join(f"{n},1,{20 * n},32,16,48\n" for n in (1, 2, 3)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "out"), [("csv", "d.csv"), ("coco", "d.json"), ("yolo", "d"), ("mot", "d")]
+)
+def test_every_format_is_read_back_with_namesakes_apart(command, kind, out):
+    red_sequence("data/day")
+    red_sequence("data/night")
+    assert command("detect", "data", "--format", kind, "--out", out).status == 0
+    dataset = Mot(test_share=1).read(Path("data"))
+    found = read_results(Path(out), dataset)
+    assert found["image"][::2].tolist() == [scene.name for scene in dataset.test]
+    expected = [[*scene.people[0], 5] for scene in dataset.test]
+    np.testing.assert_allclose(found.iloc[::2, 1:6], expected, atol=1e-4)
+    unmatched = read_unmatched_results(Path(out), Path("data"))
+    np.testing.assert_array_equal(unmatched.iloc[:, 1:], found.iloc[:, 1:])
+    assert unmatched["image"].nunique() == 6
+
+
+@pytest.mark.parametrize(
+    "options", [("d", "--format", "caltech", "--every", 30), ("d.csv",), ("d.json",)]
+)
+def test_caltech_from_video_to_miss_rate(command, options):
+    write_seq(Path("data/set06/V000.seq"), [picture(8 + 3 * (n % 31)) for n in range(65)])
+    truth = [[Labelled("person", (8 + 3 * (n % 31), 30, 16, 52))] for n in range(65)]
+    write_vbb(Path("data/set06/V000.vbb"), truth)
+    assert command("detect", "data", "--out", *options).status == 0
+    report = json.loads(command("evaluate", "data", options[0], "--json").out)
+    assert (report["pedestrians"], report["detections"]) == (2, 4)
+    assert report["lamr"] < 1e-9
+
+
+def test_a_folder_of_labels_is_never_written_into(command):
+    photo("in/a.png")
+    Path("in/a.txt").write_text("mine")
+    outcome = command("detect", "in", "--format", "yolo", "--out", "in")
+    assert (outcome.status, Path("in/a.txt").read_text()) == (1, "mine")

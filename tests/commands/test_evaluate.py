@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pedlab.datasets.inria import Inria
+from pedlab.datasets.vbb import Labelled, write_vbb
 
 
 @pytest.fixture
@@ -66,3 +67,69 @@ def test_errors_are_one_line(command, tiny_inria):
 def test_commands_import_only_what_they_need(modules, slow):
     code = f"import sys, {modules}; print(*sys.modules)"
     assert not slow & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_several_detectors_in_one_table_and_plot(command, tiny_inria, scenes):
+    Path("other").mkdir()
+    Path("other/found.csv").write_text(Path("found.csv").read_text())
+    Path("none.csv").write_text("image,x,y,w,h,score\n")
+    files = "found.csv", "other/found.csv", "none.csv"
+    options = "--table", "t.csv", "--plot", "p.svg", "--json"
+    first, twin, blind = json.loads(command("evaluate", tiny_inria, *files, *options).out)
+    assert twin["lamr_difference_interval"] == [0, 0]
+    assert blind["lamr_difference"] == pytest.approx(1 - first["lamr"])
+    for output in (Path("t.csv").read_text(), Path("p.svg").read_text()):
+        assert all(name in output for name in files)
+
+
+def test_all_setups_and_a_height_scale_for_one_detector(command):
+    write_vbb(Path("data/set06/V000.vbb"), [[Labelled("person", (100, 100, 41, 100))]] * 30)
+    for name in "ab":
+        Path(name, "set06").mkdir(parents=True)
+        Path(name, "set06/V000.txt").write_text("30 70.5 50 100 200 1")
+    options = "--all-setups", "--height-scale", "b=1/2"
+    reports = json.loads(command("evaluate", "data", "a", "b", *options, "--json").out)
+    lamr = {(report["setup"], report["detector"]): report["lamr"] for report in reports}
+    assert (len(lamr), lamr["Reasonable", "a"], lamr["Occ=heavy", "a"]) == (36, 1, None)
+    assert lamr["Overlap=75", "b"] < 1e-9
+    assert "Minus a, paired" in command("evaluate", "data", "a", "b", *options).out
+
+
+@pytest.fixture
+def mixed_classes(command):
+    Path("truth.csv").write_text("image,x,y,w,h\n000007.jpg,0,0,41,100")
+    return [
+        {"image_id": 7, "category_id": category, "bbox": [x, 0, 41, 100], "score": 0.5}
+        for category, x in ((1, 0), (3, 200))
+    ]
+
+
+def test_the_person_class_is_never_guessed(command, mixed_classes):
+    Path("d.json").write_text(json.dumps(mixed_classes))
+    assert "--class" in command("evaluate", "truth.csv", "d.json").err
+    for category, lamr in ((1, 0), (3, 1)):
+        outcome = command("evaluate", "truth.csv", "d.json", "--class", category, "--json")
+        assert json.loads(outcome.out)["lamr"] == pytest.approx(lamr, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"image_id": 8}, "no image '8'"),
+        ({"score": float("nan")}, "no finite score"),
+        ({"bbox": [0, 0, -1, 5]}, "negative size"),
+        ({"bbox": [0.1, 0.1, 0.2, 0.5]}, "must be pixels"),
+        ({"bbox": [0, 0, 1]}, "four numbers"),
+    ],
+)
+def test_bad_coco_results(command, mixed_classes, change, cause):
+    Path("d.json").write_text(json.dumps([mixed_classes[0] | change]))
+    assert cause in command("evaluate", "truth.csv", "d.json").err
+
+
+@pytest.mark.usefixtures("mixed_classes")
+@pytest.mark.parametrize("name", ["d.csv", "d.json", "d.txt"])
+def test_a_file_over_the_limit_is_refused_unread(command, name):
+    with Path(name).open("wb") as file:
+        file.truncate(500_000_001)
+    assert "limit of 500 MB" in command("evaluate", "truth.csv", name).err

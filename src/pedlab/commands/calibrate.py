@@ -176,7 +176,8 @@ def _describe(report: Report) -> list[str]:
     if "threshold" in report:
         lines.append(
             f"Keep scores from {report['threshold']} up ({report['threshold_fppi']:.3g} FPPI): in "
-            f"a new image like these, the expected share missed is at most {report['max_missed']:g}."
+            f"a new image like these, the expected share missed "
+            f"is at most {report['max_missed']:g}."
         )
     return lines + caveat_lines(report["caveat"])
 

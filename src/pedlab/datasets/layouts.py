@@ -30,7 +30,7 @@ def recognise(location: Path) -> str:
         found = " and ".join(f"{kind} ({examples[kind][0]})" for kind in kinds)
         raise PedlabError(
             f"{location} holds {found or 'no annotations that pedlab recognises'}; "
-            f"give one data set's folder, or --format with one of {', '.join(KINDS)}"
+            f"give one unpacked data set's folder, or --format with one of {', '.join(KINDS)}"
         )
     return kinds[0]
 

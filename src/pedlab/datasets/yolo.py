@@ -1,5 +1,6 @@
 """YOLO labels: for each image a text file of `class xc yc w h`, as shares of the image."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,11 +25,11 @@ class Yolo(StillsReader):
     name = "YOLO"
 
     def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        labels = {image: _label_file(image) for image in files_under(location, IMAGE_SUFFIXES)}
-        used = set(labels.values())
-        for path in files_under(location, {".txt"}):
-            in_labels = "labels" in path.relative_to(location).parts
-            if in_labels and path.name != CLASS_LIST and path not in used:
+        texts = {path.with_suffix(".txt"): path for path in files_under(location, {".txt"})}
+        images = files_under(location, IMAGE_SUFFIXES)
+        labels = {image: _label_file(image, texts) for image in images}
+        for path in sorted(set(texts.values()) - set(labels.values())):
+            if path.name != CLASS_LIST and _is_in_labels(path, location):
                 raise PedlabError(f"{path} has no image, whose size YOLO's boxes need")
         labelled = {image.parent for image, path in labels.items() if path.exists()}
         stills = [
@@ -48,12 +49,18 @@ def read_yolo_rows(path: Path, layout: str) -> tuple[list[str], np.ndarray, np.n
     return labels, from_centres(checked_boxes(rows[:, 1:5])), rows[:, 5:]
 
 
-def _label_file(image: Path) -> Path:
-    beside = image.with_suffix(".txt")
-    for folder in image.parents:
-        if folder.name.lower() in ("images", "jpegimages") and not beside.exists():
-            return folder.with_name("labels") / beside.relative_to(folder)
-    return beside
+def _label_file(image: Path, texts: Mapping[Path, Path]) -> Path:
+    path = image.with_suffix(".txt")
+    folder = next((f for f in image.parents if f.name.lower() in ("images", "jpegimages")), None)
+    if folder and path not in texts:
+        path = folder.with_name("labels") / path.relative_to(folder)
+    return texts.get(path, path)
+
+
+def _is_in_labels(path: Path, location: Path) -> bool:
+    """A detector's own `labels`, kept somewhere below, do not count."""
+    homes = (folder.parent for folder in path.parents if folder.name == "labels")
+    return any(home == location or (home / "images").is_dir() for home in homes)
 
 
 def _still(image: Path, path: Path, size: tuple[int, int]) -> Still:
@@ -67,11 +74,11 @@ def _still(image: Path, path: Path, size: tuple[int, int]) -> Still:
 
 def _class_names(folder: Path) -> dict[int, str]:
     for path in files_under(folder, {".yaml", ".yml", ".names", ".txt"}):
-        if path.suffix == ".txt" and path.name != CLASS_LIST:
+        if path.suffix.lower() == ".txt" and path.name.lower() != CLASS_LIST:
             continue
         with reading(path):
             text = path.read_text(encoding="utf-8-sig")
-            if path.suffix in (".names", ".txt"):
+            if path.suffix.lower() in (".names", ".txt"):
                 return dict(enumerate(text.strip().splitlines()))
             try:
                 settings = yaml.safe_load(text)

@@ -1,6 +1,7 @@
 """Which of a file's classes are people."""
 
 from collections.abc import Mapping, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -39,4 +40,4 @@ def is_person(labels: Sequence[str], wanted: PersonClass) -> np.ndarray:
 
 
 def _plain(label: str | int) -> str:
-    return str(label).strip().lower()
+    return normalize("NFKC", str(label)).strip().rstrip(".").lower()

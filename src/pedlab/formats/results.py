@@ -55,6 +55,8 @@ def read_results(
         raise PedlabError(
             f"{path}: none of its detections is on a scored image, such as {dataset.test[0].name}"
         )
+    if len(scored) and (scored[SIDES] <= 1).all(axis=None):
+        raise PedlabError(f"{path}: its boxes look like shares of the image, but must be pixels")
     return scored.reset_index(drop=True)
 
 
