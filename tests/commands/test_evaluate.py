@@ -133,3 +133,17 @@ def test_a_file_over_the_limit_is_refused_unread(command, name):
     with Path(name).open("wb") as file:
         file.truncate(500_000_001)
     assert "limit of 500 MB" in command("evaluate", "truth.csv", name).err
+
+
+def test_coco_ids_come_before_stems_and_never_mix_with_them(command):
+    truth = {
+        "images": [{"id": 1, "file_name": "2.jpg"}, {"id": 2, "file_name": "3.jpg"}],
+        "annotations": [{"image_id": 2, "category_id": 5, "bbox": [0, 0, 41, 100]}],
+    }
+    Path("truth.json").write_text(json.dumps(truth))
+    found = [truth["annotations"][0] | {"score": 1, "category_id": number} for number in (5, 6)]
+    Path("d.json").write_text(json.dumps(found))
+    report = json.loads(command("evaluate", "truth.json", "d.json", "--json").out)
+    assert (report["detections"], report["highest_fppi"]) == (1, 0)
+    Path("d.json").write_text(json.dumps([*found, found[0] | {"image_id": 3}]))
+    assert "no image with the id 3" in command("evaluate", "truth.json", "d.json").err

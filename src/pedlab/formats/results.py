@@ -138,6 +138,10 @@ def _read_coco(path: Path, by_id: Mapping[str, str], person_class: PersonClass) 
             raise PedlabError(f"entry {np.isfinite(scores).argmin() + 1} has no finite score")
         boxes = checked_boxes([entry["bbox"] for entry in entries])
         keys = [entry.get("file_name") or coco_key(entry["image_id"]) for entry in entries]
+        numbers = {key for key in keys if key.isdecimal()}
+        # Numbers are all ids or all stems. A mixture would put boxes on the wrong images.
+        if numbers & by_id.keys() and (unknown := numbers - by_id.keys()):
+            raise PedlabError(f"the data set has no image with the id {min(unknown)}")
         table = _table([by_id.get(key, key) for key in keys], boxes, scores)
         labels = [coco_key(entry.get("category_id", "")) for entry in entries]
         return table[_numbered(labels, person_class)]
