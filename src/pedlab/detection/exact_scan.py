@@ -1,0 +1,82 @@
+"""A GP's, an RVM's or an SVM's score at every window, with no cascade and no proposals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Protocol
+
+import numpy as np
+import scipy.fft
+
+from pedlab.detection.bump_scan import BumpScan
+from pedlab.detection.tiles import TILE, Tiling, filter_spectra
+from pedlab.errors import PedlabError
+from pedlab.features.channels import CHANNELS
+from pedlab.features.window import Features
+from pedlab.learners.latent import Bumps, Hyperplane
+
+
+class LatentModel(Protocol):
+    @property
+    def latent(self) -> Bumps | Hyperplane:
+        """The score, which is above 0 where p > 0.5."""
+
+    @property
+    def facts(self) -> dict[str, float]:
+        """What there is to report of the fit."""
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass(frozen=True, eq=False)
+class ExactScan:
+    model: LatentModel
+    shape: tuple[int, int, int]
+    """A window's channels, rows and columns."""
+    floor: float
+    """Windows that score more are accepted."""
+
+    def __post_init__(self) -> None:
+        if self.shape[0] != CHANNELS or prod(self.shape) != self.features_used:
+            raise PedlabError(f"the model was not trained on ACF windows of shape {self.shape}")
+
+    @classmethod
+    def of(cls, model: LatentModel, features: Features, floor: float) -> "ExactScan":
+        channels, rows, columns = (features.layout.max(axis=1) + 1).tolist()
+        return cls(model, (channels, rows, columns), floor)
+
+    @property
+    def features_used(self) -> int:
+        return self.model.latent.width
+
+    def scores(self, levels: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """A grid of scores for each level's maps. All at once is faster than one by one."""
+        if not levels:
+            return []
+        tiling = Tiling(levels, self.shape[1:])
+        return tiling.untile(self._tile_scan(tiling))
+
+    def scan(
+        self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        return windows_over(self.floor, maps, *self.scores([maps]))
+
+    @cached_property
+    def _tile_scan(self) -> Callable[[Tiling], np.ndarray]:
+        latent = self.model.latent
+        if isinstance(latent, Bumps):
+            return BumpScan(latent, self.shape)
+        half = filter_spectra(latent.weights.reshape(self.shape))[:, :, : TILE[1] // 2 + 1]
+
+        def correlate(tiling: Tiling) -> np.ndarray:
+            sums = [(scipy.fft.rfft2(tile.astype("f")) * half).sum(axis=0) for tile in tiling.tiles]
+            return scipy.fft.irfft2(sums) + latent.bias
+
+        return correlate
+
+
+def windows_over(floor: float, maps: np.ndarray, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and scores of the windows in a level's grid that score above `floor`."""
+    rows, columns = np.nonzero(grid > floor)
+    return rows * maps.shape[2] + columns, grid[rows, columns]

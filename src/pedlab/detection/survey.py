@@ -1,0 +1,67 @@
+"""One pass over a scene that gives its detections and the reliability of its raw windows."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pedlab.datasets.scenes import Scene
+from pedlab.detection.detector import Calibrator, Detector
+from pedlab.detection.exact_scan import LatentModel
+from pedlab.detection.scored_windows import ScoredWindows
+from pedlab.evaluation.raw_windows import bin_windows, on_people
+from pedlab.features.pyramid import Pyramid
+
+UNCORRECTED = "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    detector: Detector
+    corrections: Mapping[str, Calibrator]
+    """Ways from the detector's score to a probability."""
+    model: LatentModel | None = None
+    """Or a model that gives scores and probabilities: the detector's own, or a second opinion."""
+    sampled_share: float = 1.0
+    """Raw windows are binned from a uniform sample, but for a model's own windows of p > 0.5."""
+
+    def __call__(self, scene: Scene, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+        """`detections` after suppression, `windows` in bins, and this thread's CPU `seconds`."""
+        image, start = scene.read(), time.thread_time()
+        windows = ScoredWindows.of(Pyramid(image, self.detector.features), self.detector.classifier)
+        boxes, leaders = windows.suppressed(self.detector.suppression)
+        scores = leaders.scores
+        if self.model and self._rescores:
+            scores = self.model.latent(leaders.descriptors())
+        probabilities = self._probabilities(leaders)
+        seconds = time.thread_time() - start
+        found = pd.DataFrame(boxes, columns=list("xywh")).assign(score=scores)
+        return {
+            "detections": pd.concat(
+                found.assign(probability=p, correction=name) for name, p in probabilities.items()
+            ),
+            "windows": self._binned(windows, scene, rng),
+            "seconds": pd.DataFrame({"seconds": [seconds], "windows": len(windows.scores)}),
+        }
+
+    @property
+    def _rescores(self) -> bool:
+        return self.model not in (None, getattr(self.detector.classifier, "model", None))
+
+    def _probabilities(self, windows: ScoredWindows) -> dict[str, np.ndarray]:
+        if self.model:
+            return {UNCORRECTED: self.model.predict_proba(windows.descriptors())[:, 1]}
+        return {name: each.predict_proba(windows.scores) for name, each in self.corrections.items()}
+
+    def _binned(
+        self, windows: ScoredWindows, scene: Scene, rng: np.random.Generator
+    ) -> pd.DataFrame:
+        share = np.where((windows.scores > 0) & (not self._rescores), 1, self.sampled_share)
+        sampled = rng.random(len(share)) < share
+        hit = on_people(windows[sampled].boxes(), scene.people)
+        return pd.concat(
+            bin_windows(p, hit, 1 / share[sampled]).assign(correction=name)
+            for name, p in self._probabilities(windows[sampled]).items()
+        )

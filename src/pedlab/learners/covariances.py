@@ -1,0 +1,75 @@
+"""A Gaussian process's covariance functions. Each takes what `latent.Products` gives."""
+
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from pedlab.errors import PedlabError
+from pedlab.learners.latent import Bumps, Hyperplane, Products, Standardiser, squared_distances
+
+
+@dataclass(frozen=True)
+class SquaredExponential:
+    """variance * exp(-|x - z|^2 / (2 length^2))"""
+
+    variance: float = 100.0
+    length: float = 1.0
+
+    def __post_init__(self) -> None:
+        _check_positive(self)
+
+    def __call__(self, products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        exponents = squared_distances(products, rows, columns)
+        exponents *= -0.5 / self.length**2
+        exponents += np.log(self.variance)
+        return np.exp(exponents, out=exponents)
+
+    def own(self, squares: np.ndarray) -> np.ndarray:
+        """Each window's covariance with itself."""
+        return np.full(len(squares), self.variance)
+
+    def gradients(
+        self, matrix: np.ndarray, products: np.ndarray, rows: np.ndarray, columns: np.ndarray
+    ) -> list[np.ndarray]:
+        """Of the covariance matrix, by the logarithm of each field."""
+        by_length = squared_distances(products, rows, columns)
+        by_length *= matrix
+        by_length /= self.length**2
+        return [matrix, by_length]
+
+    def weighted_sum(self, scaling: Standardiser, X: np.ndarray, weights: np.ndarray) -> Bumps:
+        return Bumps(scaling, X, self.variance * weights, self.length)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """offset + variance * x.z"""
+
+    variance: float = 100.0
+    offset: float = 1.0
+
+    def __post_init__(self) -> None:
+        _check_positive(self)
+
+    def __call__(self, products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self.offset + self.variance * products
+
+    def own(self, squares: np.ndarray) -> np.ndarray:
+        return self.offset + self.variance * squares
+
+    def gradients(
+        self, matrix: np.ndarray, products: np.ndarray, rows: np.ndarray, columns: np.ndarray
+    ) -> list[np.ndarray]:
+        return [self.variance * products, np.full_like(matrix, self.offset)]
+
+    def weighted_sum(self, scaling: Standardiser, X: np.ndarray, weights: np.ndarray) -> Hyperplane:
+        direction = self.variance * Products(scaling, X).combination(weights)
+        return scaling.hyperplane(direction, self.offset * weights.sum())
+
+
+Covariance = SquaredExponential | Linear
+
+
+def _check_positive(covariance: Covariance) -> None:
+    if not all(0 < value < np.inf for value in astuple(covariance)):
+        raise PedlabError(f"hyperparameters must be positive numbers: {covariance}")

@@ -1,0 +1,160 @@
+"""Functions of a window that can be scanned exactly, and how their values become probabilities."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, ndtr
+
+from pedlab.errors import PedlabError
+from pedlab.learners.matrices import check_array, check_labels, check_matrix
+
+_NODES = np.arange(-20, 20.25, 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Standardiser:
+    """Gives every feature mean 0 and the same variance, and a window a mean squared length of 1."""
+
+    mean: np.ndarray
+    scale: np.ndarray
+
+    def __post_init__(self) -> None:
+        check_finite("mean", self.mean, np.float32, (np.size(self.mean),))
+        check_finite("scale", self.scale, np.float32, self.mean.shape)
+
+    @classmethod
+    def fit(cls, X: np.ndarray, y: np.ndarray) -> "Standardiser":
+        """This also checks the training set."""
+        check_matrix(X)
+        check_labels(y, len(X))
+        spread = np.maximum(X.std(axis=0), 1)  # less than one grey level is rounding
+        return cls(X.mean(axis=0).astype("f"), (1 / spread / np.sqrt(X.shape[1])).astype("f"))
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        _check_width(X, len(self.mean))
+        return (X - self.mean) * self.scale
+
+    def hyperplane(self, direction: np.ndarray, bias: float) -> "Hyperplane":
+        """The function of bytes that equals `self(X) @ direction + bias`."""
+        weights = direction.astype(float) * self.scale
+        return Hyperplane(weights, float(bias - weights @ self.mean))
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    weights: np.ndarray
+    bias: float
+
+    def __post_init__(self) -> None:
+        check_finite("weights", self.weights, np.float64, (np.size(self.weights),))
+
+    @property
+    def width(self) -> int:
+        return len(self.weights)
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        _check_width(X, self.width)
+        return np.einsum("nf,f->n", X, self.weights) + self.bias
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps:
+    """bias + sum of weight * exp(-|x - centre|^2 / (2 length^2)), on standardised windows."""
+
+    standardiser: Standardiser
+    centres: np.ndarray
+    """(bumps, features) uint8"""
+    weights: np.ndarray
+    length: float
+    bias: float = 0.0
+
+    def __post_init__(self) -> None:
+        _check_width(self.centres, self.width)
+        check_finite("weights", self.weights, np.float64, (len(self.centres),))
+        if not self.length > 0:
+            raise PedlabError(f"a length scale must be positive, not {self.length}")
+
+    @property
+    def width(self) -> int:
+        return len(self.standardiser.mean)
+
+    @cached_property
+    def _products(self) -> "Products":
+        return Products(self.standardiser, self.centres)
+
+    def heights(self, X: np.ndarray) -> np.ndarray:
+        """(windows, bumps), before weighting."""
+        return np.exp(squared_distances(*self._products(X)) / (-2 * self.length**2))
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return (
+            np.concatenate([self.heights(part) @ self.weights for part in batches(X)]) + self.bias
+        )
+
+
+class Products:
+    """Inner products with a fixed set of windows, all standardised."""
+
+    def __init__(self, standardiser: Standardiser, windows: np.ndarray) -> None:
+        self._standardiser = standardiser
+        self._fixed = standardiser(windows)
+        self._squares = _squares(self._fixed)
+
+    def __call__(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The (windows, fixed) products, then the squared lengths along each of those axes."""
+        points = self._standardiser(X)
+        return (points @ self._fixed.T).astype(float), _squares(points), self._squares
+
+    def among_themselves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        products = (self._fixed @ self._fixed.T).astype(float)
+        np.fill_diagonal(products, self._squares)
+        return products, self._squares, self._squares
+
+    def combination(self, weights: np.ndarray) -> np.ndarray:
+        return np.einsum("n,nf->f", weights, self._fixed)
+
+
+def squared_distances(products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    distances = -2 * products
+    distances += rows[:, None]
+    distances += columns
+    return distances
+
+
+def batches(X: np.ndarray) -> list[np.ndarray]:
+    """At least one, and each small enough to keep memory flat."""
+    return np.array_split(X, 1 + len(X) // 1024)
+
+
+def expected_sigmoid(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The logistic link averaged over a normal latent value, by the trapezium rule.
+
+    The sum runs over whichever of the two distributions is narrower, so its terms are smooth.
+    """
+    centre, spread = mean[:, None], np.sqrt(np.maximum(variance, 0))[:, None]
+    normal, logistic = np.exp(-(_NODES**2) / 2), expit(_NODES) * expit(-_NODES)
+    narrow = np.average(expit(centre + spread * _NODES), axis=1, weights=normal)
+    wide = np.average(ndtr((centre - _NODES) / np.maximum(spread, 1)), axis=1, weights=logistic)
+    return np.clip(np.where(spread[:, 0] < 1, narrow, wide), 0, 1)
+
+
+def both_classes(positive: np.ndarray) -> np.ndarray:
+    """(n, 2) probabilities of background and pedestrian."""
+    return np.column_stack([1 - positive, positive])
+
+
+def check_finite(name: str, array: np.ndarray, dtype: type, shape: tuple[int, ...]) -> None:
+    check_array(name, array, dtype, shape)
+    if not np.isfinite(array).all():
+        raise PedlabError(f"{name} must be finite")
+
+
+def _check_width(X: np.ndarray, width: int) -> None:
+    check_matrix(X)
+    if X.shape[1] != width:
+        raise PedlabError(f"the model reads {width} features; these windows have {X.shape[1]}")
+
+
+def _squares(points: np.ndarray) -> np.ndarray:
+    return np.einsum("nf,nf->n", points, points, dtype=float)

@@ -1,0 +1,88 @@
+"""The relevance vector machine (Tipping 2001), with a squared-exponential bump on each window."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+from threadpoolctl import threadpool_limits
+
+from pedlab.errors import PedlabError
+from pedlab.learners.covariances import SquaredExponential
+from pedlab.learners.latent import (
+    Bumps,
+    Products,
+    Standardiser,
+    batches,
+    both_classes,
+    check_finite,
+    expected_sigmoid,
+)
+from pedlab.learners.sparse_bayes import SparseFit, fit_sparse
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class RvmPosterior:
+    latent: Bumps
+    """Its centres are the relevance vectors."""
+    spread: np.ndarray
+    """spread.T @ spread is the posterior covariance of the bias and the weights."""
+    windows: int
+    evidence: float
+
+    def __post_init__(self) -> None:
+        shape = len(self.spread), 1 + len(self.latent.weights)
+        check_finite("spread", self.spread, np.float64, shape)
+
+    @property
+    def facts(self) -> dict[str, float]:
+        return {
+            "windows": self.windows,
+            "relevance_vectors": len(self.latent.weights),
+            "evidence": self.evidence,
+            "length": self.latent.length,
+        }
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return both_classes(np.concatenate([self._positive(part) for part in batches(X)]))
+
+    def _positive(self, X: np.ndarray) -> np.ndarray:
+        heights = self.latent.heights(X)
+        variance = ((self.spread[:, 0] + heights @ self.spread[:, 1:].T) ** 2).sum(axis=1)
+        return expected_sigmoid(heights @ self.latent.weights + self.latent.bias, variance)
+
+
+@dataclass(frozen=True)
+class Rvm:
+    lengths: tuple[float, ...] = (1.0,)
+    """The length scale is whichever of these has the most evidence."""
+    rounds: int = 60
+    tolerance: float = 0.1
+    """The search ends once rounds add less log evidence than this."""
+
+    def __post_init__(self) -> None:
+        if not self.lengths or min(*self.lengths, self.rounds, self.tolerance) <= 0:
+            raise PedlabError(f"an RVM needs positive lengths, rounds and tolerance: {self}")
+
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None
+    ) -> RvmPosterior:
+        standardiser = Standardiser.fit(X, y)
+        with threadpool_limits(1):  # BLAS rounds differently on another number of threads
+            products = Products(standardiser, X).among_themselves()
+            fits = {length: self._fit(products, y, length) for length in self.lengths}
+            length, fit = max(fits.items(), key=lambda item: item[1].evidence)
+            root = solve_triangular(fit.factor, np.eye(len(fit.factor)), lower=True)
+        bumps = fit.relevant[fit.relevant > 0]
+        spread = np.zeros((len(root), 1 + len(bumps)))
+        spread[:, spread.shape[1] - len(root) :] = root  # the bias may have been pruned too
+        latent = Bumps(standardiser, X[bumps - 1], fit.weights[bumps], length, fit.weights[0])
+        return RvmPosterior(latent, spread, len(X), fit.evidence)
+
+    def _fit(self, products: tuple[np.ndarray, ...], y: np.ndarray, length: float) -> SparseFit:
+        basis = np.vstack([np.ones(len(y)), SquaredExponential(1, length)(*products)])
+        fit = fit_sparse(basis, y, self.rounds, self.tolerance)
+        log.info("length %g: %d functions, evidence %.2f", length, len(fit.relevant), fit.evidence)
+        return fit

@@ -1,0 +1,95 @@
+"""Hard-negative mining for learners that can afford only a few thousand windows."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from pedlab.datasets.scenes import Scene
+from pedlab.detection.exact_scan import ExactScan, LatentModel
+from pedlab.detection.scan import Suppression
+from pedlab.detection.scored_windows import ScoredWindows
+from pedlab.errors import PedlabError
+from pedlab.features.window import Features
+from pedlab.training.sampling import Proposer, Windows, sample_negatives
+
+log = logging.getLogger(__name__)
+
+
+class LatentLearner(Protocol):
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LatentModel: ...
+
+
+@dataclass(frozen=True)
+class Growing:
+    """Start with a random part of the given windows, and add the hardest negatives in rounds."""
+
+    learner: LatentLearner
+    training_size: int
+    """Windows in the last fit."""
+    positive_share: float
+    rounds: int
+    new_negatives: int
+    """Added in each round, from the unused negatives and the model's own mistakes."""
+    scenes: int
+    """Searched for mistakes in each round, as they are and mirrored."""
+    per_image: int
+    floor: float
+    """The lowest score that counts as a detection."""
+    scout: LatentLearner | None = None
+    """A cheaper learner for every fit but the last."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.positive_share < 1 - self.rounds * self.new_negatives / self.training_size:
+            raise PedlabError(f"training_size leaves no room for the first negatives: {self}")
+        if self.floor > 0:
+            raise PedlabError(f"the floor must be at most 0, not {self.floor}")
+
+    def train(
+        self,
+        windows: Windows,
+        scenes: Sequence[Scene],
+        features: Features,
+        suppression: Suppression,
+        rng: np.random.Generator,
+        threads: int = 1,
+    ) -> tuple[ExactScan, Windows]:
+        """The final scan, and the windows that it was trained on."""
+        positives = rng.permutation(windows.positives)[
+            : int(self.positive_share * self.training_size)
+        ]
+        first = self.training_size - len(positives) - self.rounds * self.new_negatives
+        negatives, unused = np.split(rng.permutation(windows.negatives), [first])
+        empty = [scene for scene in scenes if scene.exhaustive]
+        with threadpool_limits(1):  # BLAS rounds differently on another number of threads
+            for _ in range(self.rounds):
+                scan = self._fit(
+                    self.scout or self.learner, Windows(positives, negatives), features, rng
+                )
+                searched = [empty[index] for index in rng.permutation(len(empty))[: self.scenes]]
+                mistakes, most = _detections_of(scan, suppression), 4 * self.new_negatives
+                mined = sample_negatives(
+                    searched, features, mistakes, most, self.per_image, rng, threads
+                )
+                log.info("mined %d hard negatives", len(mined))
+                unused = np.vstack([unused, mined])
+                hardest_first = np.argsort(-scan.model.latent(unused), kind="stable")
+                hardest, unused = np.split(unused[hardest_first], [self.new_negatives])
+                negatives = np.vstack([negatives, hardest])
+        final = Windows(positives, negatives)
+        return self._fit(self.learner, final, features, rng), final
+
+    def _fit(
+        self, learner: LatentLearner, windows: Windows, features: Features, rng: np.random.Generator
+    ) -> ExactScan:
+        X = np.vstack([windows.positives, windows.negatives])
+        model = learner.fit(X, np.arange(len(X)) < len(windows.positives), rng)
+        log.info("fitted %s", model.facts)
+        return ExactScan.of(model, features, self.floor)
+
+
+def _detections_of(scan: ExactScan, suppression: Suppression) -> Proposer:
+    return lambda pyramid, _: ScoredWindows.of(pyramid, scan).suppressed(suppression)[0]
