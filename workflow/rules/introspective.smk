@@ -1,5 +1,11 @@
 INTROSPECTIVE = "results/{data}/introspective"
 FITTED_CORRECTIONS = ["platt", "isotonic", "plain_platt", "plain_isotonic", "driftless_sigmoid"]
+INTROSPECTIVE_PARTS = {
+    "table1": ["table1.csv", "table1.md", "table1.tex", "models.csv"],
+    **{f"fig{number}": [f"fig{number}.png"] for number in range(1, 7)},
+    "claims": ["claims.csv", "claims.md", "claims.tex"],
+}
+EXAMPLE_DETECTORS = {"1": ["adaboost"], "2": ["adaboost", "adaboost_se_gp"]}
 
 
 wildcard_constraints:
@@ -47,8 +53,50 @@ def recipe_with_wildcards(script, *keys, **options):
     return of_job
 
 
-def introspective_results(name):
-    return []
+def first_seed(wildcards):
+    settings = stop_on_error(settings_of, config, wildcards.data)
+    return settings["runs"][settings["introspective"]["experiment"]][0]
+
+
+def surveys(wildcards, names=None):
+    detectors = introspective_settings(wildcards)["detectors"]
+    return [
+        path
+        for name in names or detectors
+        for path in expand(
+            rules.survey_scenes.output,
+            data=wildcards.data,
+            seed=first_seed(wildcards),
+            detector=name,
+            shard=range(1, 1 + detectors[name].get("shards", 1)),
+            shards=detectors[name].get("shards", 1),
+        )
+    ]
+
+
+def scanned_models(wildcards):
+    names = {row["scan"] for row in introspective_settings(wildcards)["detectors"].values()}
+    paths = map(introspective_model, sorted(names))
+    return expand(list(paths), data=wildcards.data, seed=first_seed(wildcards))
+
+
+def introspective_results(name, parts=INTROSPECTIVE_PARTS):
+    files = [file for part in parts for file in INTROSPECTIVE_PARTS[part]]
+    return [f"results/{name}/introspective/{file}" for file in files]
+
+
+rule introspective:
+    input:
+        lambda wildcards: introspective_results(results_name(config)),
+
+
+for part in INTROSPECTIVE_PARTS:
+
+    rule:
+        name:
+            f"introspective_{part}"
+        input:
+            lambda wildcards, part=part: introspective_results(results_name(config), [part]),
 
 
 rule train_introspective_model:
@@ -129,5 +177,94 @@ rule survey_scenes:
             "introspective.detectors.{detector}.sampled_share",
             splits=["test"],
         ),
+    script:
+        "../scripts/entry.py"
+
+
+rule measure_introspective_rows:
+    input:
+        data=drawn_data,
+        surveys=surveys,
+        models=scanned_models,
+    output:
+        **{
+            name: f"{INTROSPECTIVE}/{name}.csv"
+            for name in ("table1", "claims", "models", "fig3", "fig4", "fig5", "fig6")
+        },
+    log:
+        INTROSPECTIVE + "/logs/measure_rows.log",
+    benchmark:
+        INTROSPECTIVE + "/benchmarks/measure_rows.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        recipe=recipe(
+            "introspective/measure_rows",
+            "introspective.detectors",
+            "scale",
+            splits=["train", "test"],
+            files=[PAPERS],
+        ),
+    script:
+        "../scripts/entry.py"
+
+
+rule plot_introspective_examples:
+    input:
+        data=drawn_data,
+        surveys=lambda wildcards: surveys(wildcards, EXAMPLE_DETECTORS[wildcards.figure]),
+    output:
+        figure=report(
+            INTROSPECTIVE + "/fig{figure}.png",
+            caption="../report/introspective_examples.rst",
+            category="Introspective Classification",
+        ),
+    log:
+        INTROSPECTIVE + "/logs/plot_fig{figure}.log",
+    benchmark:
+        INTROSPECTIVE + "/benchmarks/plot_fig{figure}.tsv"
+    wildcard_constraints:
+        figure="[12]",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        recipe=recipe(
+            "introspective/plot_examples",
+            "introspective.detectors",
+            "scale",
+            splits=["train", "test"],
+        ),
+    script:
+        "../scripts/entry.py"
+
+
+rule plot_introspective_curves:
+    input:
+        curves=INTROSPECTIVE + "/fig{figure}.csv",
+    output:
+        figure=report(
+            INTROSPECTIVE + "/fig{figure}.png",
+            caption="../report/introspective_curves.rst",
+            category="Introspective Classification",
+        ),
+    log:
+        INTROSPECTIVE + "/logs/plot_fig{figure}.log",
+    benchmark:
+        INTROSPECTIVE + "/benchmarks/plot_fig{figure}.tsv"
+    wildcard_constraints:
+        figure="[3-6]",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        recipe=recipe("introspective/plot_curves"),
     script:
         "../scripts/entry.py"

@@ -1,0 +1,1 @@
+"""The table, claims and figures of "Introspective Classification"."""

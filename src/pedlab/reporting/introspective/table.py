@@ -1,0 +1,29 @@
+"""Table I, and what there is to say of each fitted model."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from pedlab.reporting.introspective.rows import Row
+from pedlab.reporting.tables import result
+
+Figures = Mapping[str, Mapping[str, float]]
+"""By name, then by metric."""
+
+
+def scale_of(metric: str) -> int:
+    return 100 if metric == "lamr" else 1
+
+
+def table1(rows: Iterable[Row], paper: Figures, caveat: str) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"detector": row.detector, "correction": row.correction, "metric": metric}
+        | result(estimate, caveat, paper.get(row.name, {}).get(metric), scale_of(metric))
+        for row in rows
+        for metric, estimate in row.metrics.items()
+    )
+
+
+def models_table(facts: Figures, caveat: str) -> pd.DataFrame:
+    rows = [(model, *fact, caveat) for model, each in facts.items() for fact in each.items()]
+    return pd.DataFrame(rows, columns=["model", "fact", "measured", "data"])
