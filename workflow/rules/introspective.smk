@@ -28,6 +28,8 @@ def of_base_experiment(file):
 
 
 def introspective_model(name):
+    if name not in ("adaboost", *config["introspective"]["models"]):
+        sys.exit(f"introspective.detectors: {name!r} is not among the models")
     if name == "adaboost":
         experiment = config["introspective"]["experiment"]
         return f"results/{{data}}/{experiment}/seed{{seed}}/full/uncalibrated.h5"

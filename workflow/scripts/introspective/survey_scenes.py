@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -5,28 +6,33 @@ from threadpoolctl import threadpool_limits
 
 from pedlab.calibration.corrections import SIGMOID
 from pedlab.detection.detector import Detector
+from pedlab.detection.exact_scan import ExactScan
 from pedlab.detection.survey import UNCORRECTED, Survey
+from pedlab.errors import PedlabError
 from pedlab.storage import load
 from support.job import Job
 
 
 def run(job: Job) -> None:
-    survey = _survey(job)
-    scenes = list(enumerate(job.dataset.test))
-    shard = scenes[int(job.wildcards["shard"]) - 1 :: int(job.wildcards["shards"])]
+    survey, scenes = _survey(job), job.dataset.test
+    shard = range(int(job.wildcards["shard"]) - 1, len(scenes), int(job.wildcards["shards"]))
+    corner = replace(scenes[0], read=lambda: scenes[0].read()[:128, :128])
     with threadpool_limits(1):
-        survey(scenes[0][1], job.rng("warm-up"))  # so that preparation is not timed
-        found = {index: survey(scene, job.rng(scene.name)) for index, scene in shard}
-    for name in job.outputs:
-        table = pd.concat(tables[name].assign(scene=index) for index, tables in found.items())
+        warm_up = survey(corner, job.rng("warm-up"))  # so that preparation is not timed
+        found = {index: survey(scenes[index], job.rng(scenes[index].name)) for index in shard}
+    for name, example in warm_up.items():
+        tables = [each[name].assign(scene=index) for index, each in found.items()]
+        table = pd.concat(tables or [example[:0].assign(scene=0)])
         table.to_csv(job.output(name), index=False, lineterminator="\n")
 
 
 def _survey(job: Job) -> Survey:
     detector, names = load(job.input("detector"), Detector), job.settings["corrections"]
     share = job.settings["sampled_share"]
-    if UNCORRECTED in names:
-        judge: Any = load(job.input("judge"), Detector) if job.inputs["judge"] else detector
-        return Survey(detector, {}, judge.classifier.model, share)
-    corrections: dict[str, Any] = {path.stem: load(path, object) for path in job.inputs["fitted"]}
-    return Survey(detector, {name: corrections.get(name, SIGMOID) for name in names}, None, share)
+    if UNCORRECTED not in names:
+        fitted: dict[str, Any] = {path.stem: load(path, object) for path in job.inputs["fitted"]}
+        return Survey(detector, {name: fitted.get(name, SIGMOID) for name in names}, None, share)
+    judge = load(job.input("judge"), Detector) if job.inputs["judge"] else detector
+    if not isinstance(judge.classifier, ExactScan):
+        raise PedlabError("boosted trees give no probability; use the correction `sigmoid`")
+    return Survey(detector, {}, judge.classifier.model, share)
