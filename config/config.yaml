@@ -3,6 +3,7 @@
 data: resources
 dataset: inria
 seeds: []
+runs: []
 scale: 1
 
 datasets:
@@ -11,6 +12,19 @@ datasets:
     folder: INRIAPerson
     train: [Train, 96X160H96]
     test: [Test]
+  caltech:
+    reader: {kind: caltech}
+    folder: Caltech
+    train: ["**/set0[0-5]/*.seq", "**/set0[0-5]/*.vbb"]
+    test: ["**/set0[6-9]/V*", "**/set10/V*"]
+    parts:  # the 50 px model
+      acf: {height: 64, width: 32, person_height: 50}
+      hog: &small {height: 60, width: 32, person_height: 50, cell: 4}
+      lbp: *small
+      edges: *small
+  pets:
+    reader: {kind: pets}
+    folder: PETS2009
 
 experiments:
   acf:

@@ -6,9 +6,10 @@ from numpy.random import default_rng
 
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.storage import load, save
-from pedlab.training.fairtrain.cascade import Cascade, Stage, rejection_score
+from pedlab.training.fairtrain.cascade import Cascade, Stage
 from pedlab.training.fairtrain.objectives import Recall, WindowLamr
-from pedlab.training.fairtrain.samples import SampleSpace
+from pedlab.training.fairtrain.samples import SampleSpace, Sets
+from pedlab.training.fairtrain.splicing import balance
 
 CASCADE = Cascade(Recall(), learner=AdaBoost(8), added_trees=4, training_size=800, min_negatives=20)
 
@@ -16,11 +17,11 @@ CASCADE = Cascade(Recall(), learner=AdaBoost(8), added_trees=4, training_size=80
 def stages(cascade, space, training, validation, count):
     """Each stage, with the validation set that it was given."""
     rng = default_rng(0)
-    validation = cascade.first_validation(validation, rng)
+    sets = Sets(training, balance(validation, rng) if cascade.balanced else validation[:1000])
     for index in range(count):
-        stage = cascade.train_stage(index, space, training, validation, rng)
-        yield stage, validation
-        training, validation = stage.training, stage.validation
+        stage = cascade.train_stage(index, space, sets, rng)
+        yield stage, sets.validation
+        sets = stage
 
 
 @pytest.mark.parametrize("objective", [Recall(), WindowLamr()])
@@ -70,10 +71,3 @@ def test_a_stage_that_rejects_everything_spares_some_and_says_so(problem, tmp_pa
     assert 10 <= stage.negatives_spared <= 20
     assert len(np.unique(stage.validation.negatives.upper)) >= 10
     assert 10 <= len(stage.validation.positives) == len(stage.validation.negatives)
-
-
-def test_the_rejection_threshold_is_a_probability(problem):
-    X, rejector = problem[0].X, next(stages(CASCADE, *problem, 1))[0].rejector
-    passes = rejector.decision_function(X) >= rejection_score(0.58)
-    assert np.array_equal(passes, rejector.predict_proba(X)[:, 1] >= 0.58)
-    assert 0 < passes.sum() < np.sum(rejector.decision_function(X) >= 0)

@@ -1,5 +1,5 @@
 from support.recipes import make_recipe
-from support.settings import DEMO, DEMO_DATA, SettingsError, results_name, settings_of
+from support.settings import DEMO, DEMO_DATA, SettingsError, is_demo, results_name, settings_of
 from support.validation import validated
 
 PAPERS = "config/papers.csv"
@@ -7,8 +7,8 @@ ENVIRONMENT = str(WORKFLOW.parent / "envs/pedlab.yaml")
 
 
 wildcard_constraints:
-    data=r"(?!published/)\w+(-scale[\d.e-]+)?",
-    experiment=r"\w+",
+    data=r"(?!published/)\w+(-[\w.-]+)?",
+    experiment=r"(?!fairtrain/|introspective/)\w+",
     seed=r"\d+",
     variant="full|twin",
     target=r"\w+",
@@ -24,11 +24,11 @@ def stop_on_error(function, *arguments):
 
 
 def recipe(script, *keys, splits=(), files=()):
-    """A rule's recipe. A key that starts with a dot belongs to the job's experiment."""
+    """A rule's recipe. Keys may hold wildcards; a leading dot means the job's experiment."""
 
     def of_job(wildcards):
-        experiment = f"experiments.{wildcards.get('experiment')}"
-        full_keys = [experiment + key if key.startswith(".") else key for key in keys]
+        patterns = ["experiments.{experiment}" + key if key[0] == "." else key for key in keys]
+        full_keys = [pattern.format(**wildcards) for pattern in patterns]
         name = wildcards.get("data", DEMO)
         return stop_on_error(make_recipe, config, name, script, full_keys, splits, files)
 
@@ -37,7 +37,7 @@ def recipe(script, *keys, splits=(), files=()):
 
 def drawn_data(wildcards):
     """Real data sets are no inputs: recipes hash them, so that their dates do not matter."""
-    return [str(DEMO_DATA)] if wildcards.data == DEMO else []
+    return [str(DEMO_DATA)] if is_demo(wildcards.data) else []
 
 
 def holdout_of_twin(wildcards):

@@ -6,6 +6,7 @@ properties:
   data: {type: string}
   dataset: {type: string}
   seeds: {$ref: "#/$defs/seeds"}
+  runs: {type: array, items: {type: [integer, string]}}
   scale: {$ref: "#/$defs/share"}
   datasets:
     type: object
@@ -13,12 +14,13 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [reader, folder, train, test]
+      required: [reader, folder]
       properties:
         reader: {$ref: "#/$defs/part"}
         folder: {type: string}
-        train: {type: array, items: {type: string}}
-        test: {type: array, items: {type: string}}
+        train: {type: array, minItems: 1, items: {type: string}}
+        test: {type: array, minItems: 1, items: {type: string}}
+        parts: {type: object, additionalProperties: {type: object}}
   experiments:
     type: object
     propertyNames: {$ref: "#/$defs/name"}

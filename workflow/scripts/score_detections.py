@@ -1,4 +1,4 @@
-from pedlab.evaluation.matching import match
+from pedlab.evaluation.scoring import match_test
 from pedlab.formats.csv_reader import read_detections
 from pedlab.reporting.runs import metrics_table, miss_rate_curves, reliability_tables
 from pedlab.reporting.tidy import write_tidy
@@ -9,7 +9,9 @@ from support.papers import paper_figures
 def run(job: Job) -> None:
     scenes, paths = job.dataset.test, iter(job.inputs["detections"])
     runs = {
-        experiment: {seed: match(scenes, read_detections(next(paths), scenes)) for seed in seeds}
+        experiment: {
+            seed: match_test(job.dataset, read_detections(next(paths), scenes)) for seed in seeds
+        }
         for experiment, seeds in job.settings["runs"].items()
     }
     papers = {"acf": paper_figures("introspective", "adaboost platt")}

@@ -5,11 +5,14 @@ from support.job import Job
 from support.release import copy, vouch_for
 from support.settings import results_name
 
-_MODELS = {"acf": "acf/seed0/detector.h5"}
-
 
 def run(job: Job) -> None:
-    for name, file in _MODELS.items():
+    fairtrain = job.config["fairtrain"]
+    models = {
+        "acf": "acf/seed0/detector.h5",
+        "hog": f"fairtrain/seed{fairtrain['seed']}/rows/{fairtrain['shipped']}/detector.h5",
+    }
+    for name, file in models.items():
         path = Path("results", results_name(job.config), file)
         vouch_for([path], job.config)
         copy(path, SOURCE / "pedlab/models" / f"{name}.h5")

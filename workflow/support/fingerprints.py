@@ -35,12 +35,13 @@ def logic_hash(tree: ast.AST) -> str:
 
 
 @cache
-def data_hash(folder: Path, parts: tuple[str, ...]) -> str:
-    """A hash of the names and bytes of the visible files in these parts of a folder."""
+def data_hash(folder: Path, patterns: tuple[str, ...]) -> str:
+    """A hash of the names and bytes of the visible files at or under these glob patterns."""
     # Rereading gigabytes on every start is too slow, so hashes are kept by size and change time.
     known = json.loads(_KNOWN_FILES.read_bytes()) if _KNOWN_FILES.exists() else {}
     fresh, listing = {}, []
-    for path in sorted(file for part in parts for file in _visible_files(folder / part)):
+    tops = [top for pattern in patterns for top in folder.glob(pattern) if top.name[0] != "."]
+    for path in sorted({file for top in tops for file in _visible_files(top)}):
         status = path.stat()
         key = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         if key not in known:

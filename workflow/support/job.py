@@ -31,7 +31,10 @@ class Job:
     wildcards: dict[str, str]
     threads: int
     inputs: dict[str, list[Path]]
+    log: Path
     outputs: dict[str, list[Path]] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    """What a script found out along the way. They are kept in the provenance."""
     shows_images: bool = False
     """Set by a script whose figure shows a data set's images, which may not be published."""
 
@@ -48,6 +51,11 @@ class Job:
         """The recipe's settings as objects, each under the last word of its key."""
         return {key.split(".")[-1]: build(value) for key, value in self.recipe["settings"].items()}
 
+    def part(self, section: str) -> Any:
+        """The one setting that the recipe takes from a section of named parts."""
+        (key,) = (key for key in self.recipe["settings"] if key.split(".")[-2:-1] == [section])
+        return build(self.recipe["settings"][key])
+
     @cached_property
     def dataset(self) -> Dataset:
         return self.settings["reader"].read(self.folder)
@@ -63,6 +71,11 @@ class Job:
         remarks = [self.dataset.caveat or self.dataset.name]
         return ", ".join(remarks + [f"with training scaled down to {scale:g}"] * (scale != 1))
 
+    @property
+    def checkpoint(self) -> Path:
+        """For work to resume from. It is no output, since Snakemake deletes those on failure."""
+        return self.log.with_suffix(".checkpoint.h5")
+
     def rng(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each seed and purpose."""
         return np.random.default_rng([int(self.wildcards["seed"]), zlib.crc32(purpose.encode())])
@@ -76,8 +89,8 @@ def execute(snakemake: Any) -> None:
         format="%(asctime)s %(message)s",
     )
     wildcards = {"data": DEMO, **snakemake.wildcards}
-    inputs = _paths(snakemake.input)
-    job = Job(snakemake.config, snakemake.params.recipe, wildcards, snakemake.threads, inputs)
+    inputs, log = _paths(snakemake.input), Path(snakemake.log[0])
+    job = Job(snakemake.config, snakemake.params.recipe, wildcards, snakemake.threads, inputs, log)
     try:
         _run(job, _paths(snakemake.output))
     except (PedlabError, SettingsError, OSError) as error:
@@ -102,8 +115,10 @@ def _record(job: Job, seconds: float) -> dict[str, Any]:
         "wildcards": job.wildcards,
         "recipe": job.recipe,
         "inputs": {str(path): _hash(path) for paths in job.inputs.values() for path in paths},
+        "facts": job.facts,
         "shows_images": job.shows_images,
         "seconds": round(seconds, 2),
+        "cpu_seconds": round(time.process_time(), 2),
         "threads": job.threads,
         **environment(),
     }

@@ -5,9 +5,15 @@ import csv
 from support.fingerprints import ROOT
 
 
-def paper_figures(paper: str, row: str) -> dict[str, float]:
+def paper_rows(paper: str) -> dict[str, dict[str, float]]:
+    """By row, then by metric."""
+    rows: dict[str, dict[str, float]] = {}
     with (ROOT / "config/papers.csv").open(encoding="utf-8", newline="") as file:
-        lines = [
-            line for line in csv.DictReader(file) if (line["paper"], line["row"]) == (paper, row)
-        ]
-    return {line["metric"]: float(line["value"]) for line in lines}
+        for line in csv.DictReader(file):
+            if line["paper"] == paper:
+                rows.setdefault(line["row"], {})[line["metric"]] = float(line["value"])
+    return rows
+
+
+def paper_figures(paper: str, row: str) -> dict[str, float]:
+    return paper_rows(paper).get(row, {})

@@ -9,7 +9,7 @@ from operator import getitem
 from typing import Any
 
 from support.fingerprints import ROOT, code_hashes, data_hash, file_hash
-from support.settings import DEMO, SettingsError, settings_of
+from support.settings import SettingsError, is_demo, settings_of
 
 
 def make_recipe(
@@ -20,7 +20,7 @@ def make_recipe(
     splits: Iterable[str] = (),
     files: Iterable[str] = (),
 ) -> dict[str, Any]:
-    """`keys` are dotted paths into the settings of `results/NAME`; `files` are the project's own."""
+    """`keys` are dotted paths into the settings of `results/NAME`; `files` are the project's."""
     settings = settings_of(config, name)
     keys = [*keys, "reader"] if splits else keys
     chosen = {key: _sorted(reduce(getitem, key.split("."), settings)) for key in sorted(keys)}
@@ -34,7 +34,7 @@ def make_recipe(
 
 
 def _split_hash(settings: dict[str, Any], name: str, split: str) -> str:
-    if name == DEMO:
+    if is_demo(name):
         return "drawn"  # the demo's data is an input file like any other
     folder = settings["folder"]
     if not folder.is_dir():

@@ -9,7 +9,7 @@ from pedlab.files import atomic_path
 from support.fingerprints import file_hash
 from support.provenance import lineage
 from support.recipes import make_recipe
-from support.settings import DEMO, settings_of
+from support.settings import is_demo, settings_of
 
 
 def vouch_for(results: list[Path], config: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -37,7 +37,7 @@ def _check(
     path: Path, record: dict[str, Any], records: dict[Path, Any], config: dict[str, Any]
 ) -> None:
     name, recipe = record["wildcards"]["data"], record["recipe"]
-    if name == DEMO or record.get("synthetic"):
+    if is_demo(name) or record.get("synthetic"):
         raise PedlabError(f"{path} comes from synthetic data")
     settings = settings_of(config, name)
     if settings["scale"] != 1:

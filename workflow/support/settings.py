@@ -9,7 +9,15 @@ DEMO_DATA = Path("results/demo/data")
 PAPER_SECTIONS = ("fairtrain", "introspective")
 _SCALED = {
     *("trees", "warm_up", "negatives", "new_negatives", "kept_negatives", "body_parts"),
-    *("iterations", "max_samples", "training_size", "validation_size", "validation_sizes"),
+    *(
+        "iterations",
+        "max_samples",
+        "training_size",
+        "validation_size",
+        "near_copies",
+        "added_trees",
+        "min_negatives",
+    ),
 }
 
 
@@ -22,33 +30,61 @@ def results_name(config: dict[str, Any]) -> str:
     return config["dataset"] + ("" if config["scale"] == 1 else f"-scale{config['scale']:g}")
 
 
+def is_demo(name: str) -> bool:
+    return name.partition("-")[0] == DEMO
+
+
+def dataset_of(name: str) -> str:
+    """A name is `demo`, `demo-DATASET`, `DATASET` or `DATASET-scaleS`."""
+    return "inria" if name == DEMO else name.removeprefix(f"{DEMO}-").partition("-scale")[0]
+
+
+def sibling(name: str, dataset: str) -> str:
+    """The name of another data set's results, in the demo or at the same scale."""
+    if is_demo(name):
+        return DEMO if dataset == "inria" else f"{DEMO}-{dataset}"
+    return dataset + name.removeprefix(dataset_of(name))
+
+
+def has_data(config: dict[str, Any], name: str) -> bool:
+    settings = settings_of(config, name)
+    return is_demo(name) or any(settings["folder"].glob(settings["train"][0]))
+
+
 def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     """The config as it applies to `results/NAME`: scaled, and with each experiment filled in."""
-    if name == DEMO:
-        dataset, data = "inria", DEMO_DATA
-        scale, seeds = config["demo"]["scale"], config["seeds"] or config["demo"]["seeds"]
-    else:
-        dataset, _, suffix = name.partition("-scale")
-        data, scale, seeds = Path(config["data"]).expanduser(), float(suffix or 1), config["seeds"]
-    if dataset not in config["datasets"]:
+    if dataset_of(name) not in config["datasets"]:
         raise SettingsError(f"results/{name} belongs to none of the config's datasets")
+    dataset = {"train": ["*"], "test": ["*"], "parts": {}} | config["datasets"][dataset_of(name)]
+    if is_demo(name):
+        data, scale = DEMO_DATA, config["demo"]["scale"]
+        seeds = config["seeds"] or config["demo"]["seeds"]
+    else:
+        data, scale = Path(config["data"]).expanduser(), float(name.partition("-scale")[2] or 1)
+        seeds = config["seeds"]
     rows = config["experiments"]
     experiments = {key: _scaled(_merged(rows["acf"], row), scale) for key, row in rows.items()}
+    sections = {key: section_of(config[key], scale, is_demo(name)) for key in PAPER_SECTIONS}
     return {
-        **config["datasets"][dataset],
-        "folder": data / config["datasets"][dataset]["folder"],
+        **dataset,
+        **_with_parts({"experiments": experiments, **sections}, dataset["parts"]),
+        "folder": data / Path(dataset["folder"]).expanduser(),
         "scale": scale,
         "drawing": config["demo"]["drawing"],
-        "experiments": experiments,
-        **{key: section_of(config[key], scale, name == DEMO) for key in PAPER_SECTIONS},
         "runs": {key: seeds or row["seeds"] for key, row in experiments.items()},
+        "selected_runs": config["runs"],
     }
 
 
 def section_of(section: dict[str, Any], scale: float, demo: bool) -> dict[str, Any]:
     """A paper's settings. In the demo, those under its own `demo` key replace the scaled ones."""
-    scaled = _scaled({key: value for key, value in section.items() if key != "demo"}, scale)
-    return _merged(scaled, section.get("demo", {})) if demo else scaled
+    settings = _scaled({key: value for key, value in section.items() if key != "demo"}, scale)
+    if demo:
+        settings = _merged(settings, section.get("demo", {}))
+    if "defaults" in settings:
+        rows = settings["rows"]
+        settings["rows"] = {name: settings["defaults"] | row for name, row in rows.items()}
+    return settings
 
 
 def _merged(defaults: Any, given: Any) -> Any:
@@ -68,3 +104,13 @@ def _scaled(value: Any, scale: float, key: str = "") -> Any:
     if key.endswith("_drift"):
         return value / scale  # it is added for each tree, and there are fewer
     return ceil(value * scale) if key in _SCALED else value
+
+
+def _with_parts(value: Any, parts: dict[str, dict[str, Any]]) -> Any:
+    """A data set can change the defaults of a kind of part, such as the size of a window."""
+    if isinstance(value, list):
+        return [_with_parts(item, parts) for item in value]
+    if not isinstance(value, dict):
+        return value
+    given = {key: _with_parts(item, parts) for key, item in value.items()}
+    return parts.get(value.get("kind", ""), {}) | given

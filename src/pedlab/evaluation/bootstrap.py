@@ -26,6 +26,15 @@ class Estimate:
     value: float
     resampled: np.ndarray
 
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Estimate":
+        """From a value for each row of `sample_weights`."""
+        return cls(float(values[0]), values[1:])
+
+    @property
+    def values(self) -> np.ndarray:
+        return np.append(self.value, self.resampled)
+
     @property
     def interval(self) -> tuple[float, float]:
         defined = self.resampled[~np.isnan(self.resampled)]
@@ -37,14 +46,12 @@ class Estimate:
 
 
 def estimate(metric: Metric, matches: Matches, seed: int = 0) -> Estimate:
-    values = metric(matches, sample_weights(len(matches.people), seed))
-    return Estimate(float(values[0]), values[1:])
+    return Estimate.of(metric(matches, sample_weights(len(matches.people), seed)))
 
 
 def mean(estimates: Iterable[Estimate]) -> Estimate:
     """Average, say, several training seeds. The interval still covers only the choice of images."""
-    values = np.mean([np.append(each.value, each.resampled) for each in estimates], axis=0)
-    return Estimate(float(values[0]), values[1:])
+    return Estimate.of(np.mean([each.values for each in estimates], axis=0))
 
 
 def sample_weights(images: int, seed: int) -> np.ndarray:

@@ -31,7 +31,7 @@ class Acf:
 
     @cached_property
     def layout(self) -> np.ndarray:
-        shape = CHANNELS, self.height // CELL, self.width // CELL
+        shape = CHANNELS, self.window.height // CELL, self.window.width // CELL
         return np.indices(shape, np.int32).reshape(3, -1)
 
     @property

@@ -21,18 +21,17 @@ BORDER = STRIDE + 2
 class Blocks:
     """The blocks are spread evenly over the window, so its margin is free of the cell size."""
 
-    height: int = 128
-    width: int = 64
+    height: int = 120
+    width: int = 60
     person_height: int = 100
-    cell: int = 12
+    cell: int = 8
 
     CHANNELS: ClassVar[int]
     context = 2 * STRIDE
 
     def __post_init__(self) -> None:
-        sizes = np.array([self.height, self.width, self.cell])
-        if (sizes % STRIDE).any() or not 0 < 2 * self.cell <= min(self.height, self.width):
-            raise PedlabError(f"sizes must be multiples of {STRIDE}, and a block must fit: {self}")
+        if self.cell % STRIDE or not 0 < 2 * self.cell <= min(self.window.height, self.width):
+            raise PedlabError(f"a cell must be a multiple of {STRIDE}, and a block fit: {self}")
 
     @cached_property
     def window(self) -> Window:
@@ -66,7 +65,7 @@ class Blocks:
         return np.ascontiguousarray(self._bordered_maps(pixels)[:, :-2, :-2])
 
     def _bordered_maps(self, pixels: np.ndarray) -> np.ndarray:
-        """Maps whose entry (0, 0) looks at the pixels from `BORDER` on; two rows and columns spare."""
+        """Maps that start `BORDER` pixels in, and end with two spare rows and columns."""
         raise NotImplementedError
 
 

@@ -13,14 +13,12 @@ from pedlab.features.gradient import average_across
 from pedlab.features.window import ASPECT, STRIDE
 from pedlab.jit import kernel
 
-_EDGENESS_GAIN = 32
-
 
 @dataclass(frozen=True)
 class Edges(Blocks):
-    """Edgeness: the mean horizontal gradient in the person's box, under a square root.
+    """Edgeness: the share of the gradient in the person's box that lies on vertical edges.
 
-    Symmetry: how much of that gradient's left-to-right profile its mirror image shares.
+    Symmetry: how much of those edges' left-to-right profile its mirror image shares.
     """
 
     CHANNELS = 2
@@ -35,40 +33,42 @@ class Edges(Blocks):
         left = max(0, round((self.width - ASPECT * self.person_height) / 2 / STRIDE))
         rows, columns = self.height // STRIDE - 2 * top, self.width // STRIDE - 2 * left
         down = np.array([0] * (1 + top) + [1 / rows] * rows, f32)
-        profiles = pool(_horizontal_gradient(grey), down, np.ones(1, f32))
-        return _measure(profiles[0], 1 + left, columns)
+        profiles = pool(_differences(grey), down, np.ones(1, f32))
+        return _measure(profiles, 1 + left, columns)
 
 
 @kernel
-def _horizontal_gradient(grey: np.ndarray) -> np.ndarray:
-    """(1, rows, columns) mean absolute central differences over 4x4 pixels, from (2, 2) on."""
+def _differences(grey: np.ndarray) -> np.ndarray:
+    """Mean absolute central differences, across and down, over 4x4 pixels from (2, 2) on."""
     height, width = grey.shape[0] - 4, grey.shape[1] - 4
-    cells = np.empty((1, height // STRIDE, width // STRIDE), f32)
-    sums = np.empty((1, width), f32)
+    cells = np.empty((2, height // STRIDE, width // STRIDE), f32)
+    sums = np.empty((2, width), f32)
     for row in range(height // STRIDE):
         for x in range(width):
-            total = f32(0)
+            across = down = f32(0)
             for k in range(STRIDE):
                 y = STRIDE * row + k + 2
-                total += abs(f32(grey[y, x + 3]) - f32(grey[y, x + 1]))
-            sums[0, x] = total
+                across += abs(f32(grey[y, x + 3]) - f32(grey[y, x + 1]))
+                down += abs(f32(grey[y + 1, x + 2]) - f32(grey[y - 1, x + 2]))
+            sums[0, x], sums[1, x] = across, down
         average_across(sums, cells, row)
     return cells
 
 
 @kernel
 def _measure(profiles: np.ndarray, first: int, columns: int) -> np.ndarray:
-    values = profiles.ravel()
-    count = uint64(max(len(values) - first - columns, 0))
-    total, shared = np.zeros(count, f32), np.zeros(count, f32)
+    across, down = profiles[0].ravel(), profiles[1].ravel()
+    count = uint64(max(len(across) - first - columns, 0))
+    sums = np.zeros((3, count), f32)
     for k in range(columns):
         here, mirrored = uint64(first + k), uint64(first + columns - 1 - k)
         for i in range(count):
-            a, b = values[i + here], values[i + mirrored]
-            total[i] += a
-            shared[i] += a if a < b else b
-    maps = np.zeros((2, len(values)), np.uint8)
+            a, b = across[i + here], across[i + mirrored]
+            sums[0, i] += a
+            sums[1, i] += a + down[i + here] + f32(1)  # a grey level more, so flat means no edge
+            sums[2, i] += a if a < b else b
+    maps = np.zeros((2, len(across)), np.uint8)
     for i in range(count):
-        maps[0, i] = min(np.int32(f32(_EDGENESS_GAIN) * np.sqrt(total[i] / f32(columns))), 255)
-        maps[1, i] = np.int32(f32(255) * shared[i] / (total[i] + f32(1e-6)))
-    return maps.reshape(2, *profiles.shape)
+        maps[0, i] = np.int32(f32(255) * sums[0, i] / sums[1, i])
+        maps[1, i] = np.int32(f32(255) * sums[2, i] / (sums[0, i] + f32(1e-6)))
+    return maps.reshape(profiles.shape)

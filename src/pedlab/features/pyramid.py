@@ -28,6 +28,11 @@ class Level:
         _, rows, columns = self.maps.shape
         return rows - self.window.height // STRIDE + 1, columns - self.window.width // STRIDE + 1
 
+    def starts(self, chosen: np.ndarray) -> np.ndarray:
+        """The starts of the windows that are true in a mask of the grid."""
+        rows, columns = np.nonzero(chosen)
+        return rows * self.maps.shape[2] + columns
+
     def boxes(self, starts: np.ndarray) -> np.ndarray:
         """The person's box in each window, in the pixels of the original image."""
         window = self.window
@@ -67,7 +72,7 @@ class Pyramid:
         descriptors = np.empty((len(boxes), features.layout.shape[1]), np.uint8)
         margin = features.context // STRIDE
         for descriptor, box in zip(descriptors, boxes, strict=True):
-            maps = features.maps(self._cells(self._patch(box)), 1.0, (0, 0))
+            maps = features.maps(self._cells(self.patch(box)), 1.0, (0, 0))
             corner = margin * maps.shape[2] + margin
             descriptor[:] = maps.ravel()[corner + flat_offsets(features, maps)]
         return descriptors
@@ -77,7 +82,7 @@ class Pyramid:
         pixels.flags.writeable = False  # or Numba compiles once for each kind of array
         return self.features.cells(pixels)
 
-    def _patch(self, box: np.ndarray) -> np.ndarray:
+    def patch(self, box: np.ndarray) -> np.ndarray:
         """The pixels of the window round a box and of its context. Borders are replicated."""
         window, context = self.features.window, self.features.context
         size = np.array([window.width, window.height]) + 2 * context

@@ -5,6 +5,7 @@ between the two passes.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy import uint16, uint32, uint64
@@ -26,7 +27,8 @@ def to_fixed_point(planes: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> n
         low, gain = lows[c], np.float32((255 << FRACTION_BITS) / (highs[c] - lows[c]))
         values, out = planes[c].ravel(), plane.ravel()
         for i in range(len(out)):
-            out[i] = min(max(np.int32((values[i] - low) * gain), 0), 1 << 15)
+            level: Any = np.int32((values[i] - low) * gain)
+            out[i] = min(max(level, 0), 1 << 15)
         for x in range(columns):
             for y in range(rows):
                 fixed[x, c, y] = plane[y, x]
@@ -39,6 +41,8 @@ def resample(
 ) -> np.ndarray:
     """(channels, rows, columns) uint8. Padding repeats the first channels and zeroes the rest."""
     old_columns, channels, old_rows = fixed.shape
+    if min(old_columns, old_rows) < _TAPS:
+        raise ValueError("too few cells to resample")
     first_row, row_weights = _taps(old_rows, ratio, padding[0])
     first_column, column_weights = _taps(old_columns, ratio, padding[1])
     rows, columns = len(first_row), len(first_column)

@@ -5,6 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
+from pedlab.errors import PedlabError
+
 STRIDE = 4
 """Pixels between neighbouring windows, and so between the entries of a feature map."""
 ASPECT = 0.41
@@ -18,6 +20,13 @@ class Window:
     height: int
     width: int
     person_height: int
+
+    def __post_init__(self) -> None:
+        sides = self.height, self.width
+        if any(side % STRIDE or not 16 <= side <= 1024 for side in sides):
+            raise PedlabError(f"a window's sides must be multiples of {STRIDE} in 16..1024: {self}")
+        if not 32 <= self.person_height <= 1024:
+            raise PedlabError(f"a person's height must be in 32..1024: {self}")
 
     @property
     def padding(self) -> tuple[int, int]:

@@ -35,6 +35,10 @@ class BoostedTrees(Model):
             raise PedlabError("features must not be negative, and leaves must be finite")
 
     @property
+    def tree_count(self) -> int:
+        return len(self.leaves)
+
+    @property
     def depth(self) -> int:
         return self.features.shape[1].bit_length()
 

@@ -54,6 +54,10 @@ class Forest(Model):
         ):
             raise PedlabError("the forest's nodes do not form trees")
 
+    @property
+    def tree_count(self) -> int:
+        return len(self.roots)
+
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         positive = self.confidence(self.decision_function(X).astype(float))
         return np.column_stack([1 - positive, positive])

@@ -14,6 +14,13 @@ class Model(ABC):
     RUN: ClassVar[int]
     """The length of run that `score_runs` is fastest on."""
 
+    features: np.ndarray
+    """The feature that each node tests."""
+
+    @property
+    @abstractmethod
+    def tree_count(self) -> int: ...
+
     @abstractmethod
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""

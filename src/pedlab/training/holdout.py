@@ -20,6 +20,13 @@ def choose_holdout(scenes: Sequence[Scene], share: float, rng: np.random.Generat
     return sorted(rng.permutation(whole)[:most].tolist())
 
 
+def choose_background(scenes: Sequence[Scene], share: float, rng: np.random.Generator) -> list[str]:
+    """That share of the groups without people."""
+    peopled = {scene.group for scene in scenes if len(scene.people)}
+    empty = sorted({scene.group for scene in scenes} - peopled)
+    return sorted(rng.permutation(empty)[: int(share * len(empty))].tolist())
+
+
 def write_holdout(groups: Sequence[str], path: Path) -> None:
     path.write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
 

@@ -29,12 +29,17 @@ class Windows:
     negatives: np.ndarray
 
 
-def sample_positives(scenes: Sequence[Scene], features: Features, threads: int = 1) -> np.ndarray:
+def sample_positives(
+    scenes: Sequence[Scene],
+    features: Features,
+    threads: int = 1,
+    vary: Callable[[np.ndarray], np.ndarray] = lambda boxes: boxes,
+) -> np.ndarray:
     """Descriptors of every person who is tall enough, and of their mirror image."""
 
     def describe(view: View) -> np.ndarray:
         image, scene = view.open()
-        return Pyramid(image, features).describe(tall_people(scene, features))
+        return Pyramid(image, features).describe(vary(tall_people(scene, features)))
 
     peopled = [scene for scene in scenes if len(tall_people(scene, features))]
     if not peopled:

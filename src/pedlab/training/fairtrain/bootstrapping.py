@@ -6,15 +6,13 @@ import numpy as np
 
 from pedlab.errors import PedlabError
 from pedlab.learners.matrices import check_labels
-from pedlab.learners.model import Learner, Model
-from pedlab.training.fairtrain.samples import Samples, SampleSpace
+from pedlab.learners.model import Learner
+from pedlab.training.fairtrain.samples import Samples, SampleSpace, Trained
 from pedlab.training.fairtrain.splicing import splice_mistakes
 
 
 @dataclass(frozen=True, eq=False)
-class Round:
-    training: Samples
-    model: Model
+class Round(Trained):
     confidences: np.ndarray
     """On the validation set."""
 

@@ -8,22 +8,17 @@ import numpy as np
 from pedlab.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.learners.matrices import check_labels
 from pedlab.training.fairtrain.bootstrapping import Bootstrapping, Round
 from pedlab.training.fairtrain.objectives import Objective
-from pedlab.training.fairtrain.samples import Samples, SampleSpace
+from pedlab.training.fairtrain.samples import Samples, SampleSpace, Sets
 from pedlab.training.fairtrain.splicing import balance
-
-_BASELINE_NEGATIVES_PER_POSITIVE = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Stage(Sets):
     """A rejector, and the sets that the next stage or the final classifier starts from."""
 
     rejector: BoostedTrees
-    training: Samples
-    validation: Samples
     chosen_round: int
     score: float
     recall: float
@@ -54,33 +49,25 @@ class Cascade:
         if self.added_trees < 0 or (self.min_negatives is not None and self.min_negatives < 1):
             raise PedlabError(f"added_trees must be at least 0, min_negatives at least 1: {self}")
 
-    @property
-    def bootstrapping(self) -> Bootstrapping:
-        return Bootstrapping(self.training_size, self.rounds, generative=self.balanced)
-
-    def first_validation(self, validation: Samples, rng: np.random.Generator) -> Samples:
-        """Balance the classes, or for the baseline thin one to four negatives a positive."""
-        if self.balanced:
-            return balance(validation, rng)
-        check_labels(validation.labels, len(validation))
-        negatives, ratio = validation.negatives, _BASELINE_NEGATIVES_PER_POSITIVE
-        positives = validation.positives.at_most(max(1, len(negatives) // ratio), rng)
-        return positives + negatives.at_most(ratio * len(positives), rng)
+    def bootstrap(
+        self, index: int, space: SampleSpace, sets: Sets, rng: np.random.Generator
+    ) -> list[Round]:
+        """Grow the training set to its full size, for the classifier after `index` rejectors."""
+        learner = replace(self.learner, trees=self.learner.trees + index * self.added_trees)
+        growth = Bootstrapping(
+            self.training_size, self.rounds, self.balanced, stop_when_perfect=False
+        )
+        return growth.run(space, learner, sets.training, sets.validation, rng)
 
     def train_stage(
-        self,
-        index: int,
-        space: SampleSpace,
-        training: Samples,
-        validation: Samples,
-        rng: np.random.Generator,
+        self, index: int, space: SampleSpace, sets: Sets, rng: np.random.Generator
     ) -> Stage:
         """Train rejector `index`, counted from 0, and pass on the negatives that it cannot reject.
 
         It is the bootstrapping round that the objective prefers, at the threshold that it prefers.
         """
-        learner = replace(self.learner, trees=self.learner.trees + index * self.added_trees)
-        rounds = self.bootstrapping.run(space, learner, training, validation, rng)
+        training, validation = sets.training, sets.validation
+        rounds = self.bootstrap(index, space, sets, rng)
         labels = validation.labels
         tuned = [self._tuned(one, labels) for one in rounds]
         scores = [self.objective.score(confidences, labels) for _, confidences in tuned]
@@ -95,7 +82,7 @@ class Cascade:
         if self.balanced:
             left = balance(left, rng)
         return Stage(
-            rejector,
+            rejector=rejector,
             training=people + left.negatives.at_most(len(people), rng),
             validation=left,
             chosen_round=chosen,
@@ -113,16 +100,6 @@ class Cascade:
         # Shifting a model widens the reach of its scores by the shift.
         confidences = 0.5 + (fit.confidences - point) / (1 + abs(2 * point - 1))
         return model.shifted(point), np.clip(confidences, 0, 1)
-
-
-def rejection_score(threshold: float) -> float:
-    """The score under which a rejector drops a window in testing: the paper's T as a probability.
-
-    As a share of the vote, the paper's 0.58 would reject most pedestrians.
-    """
-    if not 0 < threshold < 1:
-        raise PedlabError(f"a rejection threshold must lie between 0 and 1, not {threshold}")
-    return float(np.arctanh(2 * threshold - 1))
 
 
 def _hardest(samples: Samples, hardness: np.ndarray, count: int) -> np.ndarray:

@@ -68,6 +68,18 @@ class Samples:
 
 
 @dataclass(frozen=True, eq=False)
+class Sets:
+    training: Samples
+    validation: Samples
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    training: Samples
+    model: Model
+
+
+@dataclass(frozen=True, eq=False)
 class SampleSpace:
     """The matrix that samples point into."""
 

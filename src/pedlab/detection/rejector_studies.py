@@ -1,0 +1,91 @@
+"""What happens inside a cascade of rejectors on whole scenes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from pedlab.datasets.scenes import Dataset, Scene
+from pedlab.detection.detector import Detector
+from pedlab.detection.rejectors import EDGE_FEATURES, Rejectors, least_score
+from pedlab.evaluation.bootstrap import Estimate, estimate, ratio, sample_weights
+from pedlab.evaluation.miss_rate import weighted_lamr
+from pedlab.evaluation.scoring import match_test
+from pedlab.features.pyramid import Pyramid
+from pedlab.features.window import flat_offsets
+from pedlab.parallel import thread_map
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """LAMR at each rejection threshold."""
+
+    thresholds: np.ndarray
+    test: tuple[Estimate, ...]
+    holdout: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Survivors:
+    """Shares of windows, of people and of work, each with its resamples of the scenes."""
+
+    dropped_by_filter: Estimate
+    people_lost_to_filter: Estimate
+    dropped_by_stage: tuple[Estimate, ...]
+    """Of the windows past the filter, by each rejector and those before it."""
+    cost: Estimate
+    """Trees evaluated by all classifiers, over those evaluated by the first."""
+
+
+def lamr_by_threshold(
+    detector: Detector, dataset: Dataset, thresholds: Sequence[float], threads: int = 1
+) -> tuple[Estimate, ...]:
+    """One scan at the lowest threshold serves all: a window's weakest stage decides its fate."""
+    cascade = replace(cast(Rejectors, detector.classifier), threshold=min(thresholds))
+
+    def detections_at_each(scene: Scene) -> list[pd.DataFrame]:
+        found = [np.empty((0, 6))]
+        for level in Pyramid(scene.read(), detector.features).levels():
+            offsets = flat_offsets(detector.features, level.maps)
+            starts, scores = cascade.scan(level.maps, offsets, level.grid)
+            stages = [
+                stage.score_at(level.maps.ravel(), starts, offsets) for stage in cascade.stages
+            ]
+            found.append(np.column_stack([level.boxes(starts), scores, np.min(stages, axis=0)]))
+        windows = np.vstack(found)
+        kept = (windows[windows[:, 5] >= least_score(threshold)] for threshold in thresholds)
+        rows = (np.column_stack(detector.suppression(each[:, :4], each[:, 4])) for each in kept)
+        return [
+            pd.DataFrame(each, columns=[*"xywh", "score"]).assign(image=scene.name) for each in rows
+        ]
+
+    by_threshold = zip(*thread_map(detections_at_each, dataset.test, threads), strict=True)
+    return tuple(
+        estimate(weighted_lamr, match_test(dataset, pd.concat(tables))) for tables in by_threshold
+    )
+
+
+def count_survivors(detector: Detector, scenes: Sequence[Scene], threads: int = 1) -> Survivors:
+    cascade = cast(Rejectors, detector.classifier)
+
+    def count(scene: Scene) -> np.ndarray:
+        pyramid = Pyramid(scene.read(), detector.features)
+        windows = np.zeros(2 + len(cascade.stages))
+        for level in pyramid.levels():
+            offsets = flat_offsets(detector.features, level.maps)
+            masks = cascade.survivors(level.maps, offsets, level.grid)
+            windows += [np.prod(level.grid), *map(np.count_nonzero, masks)]
+        kept = cascade.edge_filter.keeps(*pyramid.describe(scene.people)[:, -EDGE_FEATURES:].T)
+        return np.array([len(kept), kept.sum(), *windows])
+
+    totals = sample_weights(len(scenes), 0) @ np.array(list(thread_map(count, scenes, threads)))
+    people, people_kept, windows, *alive = totals.T
+    trees = [model.tree_count for model in (*cascade.stages, cascade.final)]
+    return Survivors(
+        Estimate.of(1 - ratio(alive[0], windows)),
+        Estimate.of(1 - ratio(people_kept, people)),
+        tuple(Estimate.of(1 - ratio(left, alive[0])) for left in alive[1:]),
+        Estimate.of(ratio(np.dot(trees, alive), trees[0] * alive[0])),
+    )

@@ -1,0 +1,1 @@
+"""FairTrain's tables, claims and figures."""

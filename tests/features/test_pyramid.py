@@ -1,0 +1,53 @@
+import cv2
+import numpy as np
+import pytest
+
+from pedlab.features.acf import Acf
+from pedlab.features.edges import Edges
+from pedlab.features.hog import Hog
+from pedlab.features.joined import Joined
+from pedlab.features.lbp import Lbp
+from pedlab.features.pyramid import Pyramid
+from pedlab.features.window import flat_offsets
+
+FEATURES = [Acf(), Joined((Hog(), Lbp(), Edges())), Acf(64, 32, 50), Hog(60, 32, 50, 4)]
+
+
+def texture(height, width):
+    coarse = np.random.default_rng(0).integers(0, 256, (200, 100, 3), np.uint8)
+    return cv2.resize(coarse, (width, height))
+
+
+@pytest.mark.parametrize("features", FEATURES, ids=str)
+def test_training_windows_equal_scanned_ones_at_computed_scales(features):
+    pyramid = Pyramid(texture(803, 522), features)
+    octaves = [level for level in pyramid.levels() if level.scale in (1, 0.5, 0.25)]
+    assert len(octaves) == 3
+    for level in octaves:
+        inner = np.zeros(level.grid, bool)
+        inner[9:-9:5, 8:-8:3] = True
+        starts = level.starts(inner)[-20:]
+        scanned = level.maps.take(starts[:, None] + flat_offsets(features, level.maps))
+        assert len(starts)
+        np.testing.assert_array_equal(pyramid.describe(level.boxes(starts)), scanned)
+
+
+@pytest.mark.parametrize("features", FEATURES[:2], ids=str)
+def test_boxes_are_where_their_windows_look_at_every_scale(features):
+    image = cv2.GaussianBlur(texture(400, 300), (0, 0), 2)
+    pyramid = Pyramid(image, features)
+    for level in list(pyramid.levels())[:9]:
+        centre = level.grid[0] // 2 * level.maps.shape[2] + level.grid[1] // 2
+        starts = centre + np.add.outer(np.arange(-1, 2) * level.maps.shape[2], [-1, 0, 1]).ravel()
+        scanned = level.maps.take(starts[:, None] + flat_offsets(features, level.maps))
+        described = pyramid.describe(level.boxes(np.array([centre]))).astype(float)
+        assert abs(scanned - described).sum(axis=1).argmin() == 4
+
+
+@pytest.mark.parametrize("features", FEATURES, ids=str)
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (99, 41), (101, 43), (131, 67)])
+def test_every_window_lies_within_its_maps(features, size):
+    for level in Pyramid(texture(*size), features).levels():
+        last = level.starts(np.ones(level.grid, bool))[-1]
+        assert last + flat_offsets(features, level.maps).max() < level.maps.size
+        assert level.boxes(np.array([0]))[0, 3] <= size[0]

@@ -1,0 +1,1 @@
+"""The scripts of FairTrain's rules."""

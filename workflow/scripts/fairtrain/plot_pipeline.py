@@ -1,0 +1,7 @@
+from pedlab.reporting.fairtrain.pipeline import plot_pipeline
+from pedlab.reporting.tidy import read_tidy
+from support.job import Job
+
+
+def run(job: Job) -> None:
+    plot_pipeline(read_tidy(job.input("table")), job.output("figure"))
