@@ -23,7 +23,11 @@ _METRICS = {
 _COMPARISONS = [
     *(
         (f"{name} beats {rival_name}", metric, rival, row)
-        for rival_name, rival in (("the sigmoid", _SIGMOID), ("AdaBoost then GP", _THEN_GP))
+        for rival_name, rival in (
+            ("the sigmoid", _SIGMOID),
+            ("the sigmoid", "adaboost driftless_sigmoid"),
+            ("AdaBoost then GP", _THEN_GP),
+        )
         for name, row in (("Platt scaling", _PLATT), ("Isotonic regression", _ISOTONIC))
         for metric in ("introspective_mse", "calibration_error")
     ),
