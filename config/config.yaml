@@ -19,6 +19,7 @@ datasets:
     test: ["**/set0[6-9]/V*", "**/set10/V*"]
     parts:  # the 50 px model
       acf: {height: 64, width: 32, person_height: 50}
+      outside_features: {height: 64, width: 32, person_height: 50}
       hog: &small {height: 60, width: 32, person_height: 50, cell: 4}
       lbp: *small
       edges: *small
@@ -41,8 +42,11 @@ experiments:
       body_parts: 1000
       mining_drift: 0.005
       final_drift: 0.015
+    classifier: null
     suppression: {kind: greedy_nms, overlap: 0.65, merge: 0.5}
     calibration_share: 0.2
+
+detections: {}
 
 demo:
   seeds: [0]

@@ -120,7 +120,6 @@ fairtrain:
     mined_run2: {about: "Run 2 on the mined pool", pool: mined, cascade: baseline}
     deep: &deep {about: "One rejector, then 768 trees of depth 5 on 40,000 unspliced samples", cascade: wide, rejectors: 1, learner: deep}
     mined_hog: {<<: *deep, about: "The same on the mined pool", pool: mined}
-    mined_lbp: {<<: *deep, about: "The same with LBP", pool: mined, features: lbp}
     mined_hog_lbp: {<<: *deep, about: "The same with HOG and LBP", pool: mined, features: hog_lbp}
 
   # By data set, the rows to run. Without an entry, all are.

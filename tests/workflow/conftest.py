@@ -29,11 +29,11 @@ class Project:
     def __init__(self, root):
         self.root = root
 
-    def snakemake(self, *arguments, cores=2, check=True):
+    def snakemake(self, *arguments, config=(), cores=2, check=True):
         command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)]
         environment = {key: value for key, value in os.environ.items() if "SNAKEMAKE" not in key}
         outcome = subprocess.run(
-            [*command, "--configfile", self.root / "small.yaml"],
+            [*command, "--configfile", self.root / "small.yaml", *config],
             cwd=self.root,
             env=environment,
             stdout=subprocess.PIPE,

@@ -1,5 +1,13 @@
 from support.recipes import make_recipe
-from support.settings import DEMO, DEMO_DATA, SettingsError, is_demo, results_name, settings_of
+from support.settings import (
+    DEMO,
+    DEMO_DATA,
+    SettingsError,
+    awaits_download,
+    is_demo,
+    results_name,
+    settings_of,
+)
 from support.validation import validated
 
 PAPERS = "config/papers.csv"
@@ -27,7 +35,7 @@ def recipe(script, *keys, splits=(), files=()):
     """A rule's recipe. Keys may hold wildcards; a leading dot means the job's experiment."""
 
     def of_job(wildcards):
-        patterns = ["experiments.{experiment}" + key if key[0] == "." else key for key in keys]
+        patterns = [f"experiments.{{experiment}}{key}" if key[0] == "." else key for key in keys]
         full_keys = [pattern.format(**wildcards) for pattern in patterns]
         name = wildcards.get("data", DEMO)
         return stop_on_error(make_recipe, config, name, script, full_keys, splits, files)
@@ -37,6 +45,8 @@ def recipe(script, *keys, splits=(), files=()):
 
 def drawn_data(wildcards):
     """Real data sets are no inputs: recipes hash them, so that their dates do not matter."""
+    if stop_on_error(awaits_download, config, wildcards.data):
+        checkpoints.download_dataset.get(data="inria")
     return [str(DEMO_DATA)] if is_demo(wildcards.data) else []
 
 

@@ -35,3 +35,32 @@ rule choose_holdout:
         recipe=recipe("choose_holdout", ".calibration_share", splits=["train"]),
     script:
         "../scripts/entry.py"
+
+
+checkpoint download_dataset:
+    """The data is no output, since Snakemake may delete those."""
+    output:
+        done=temp("results/{data,inria|caltech|pets}/downloaded"),
+    log:
+        "results/{data}/logs/download_dataset.log",
+    benchmark:
+        "results/{data}/benchmarks/download_dataset.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        recipe=recipe("download_dataset", "addresses"),
+    script:
+        "../scripts/entry.py"
+
+
+for name in ("inria", "caltech", "pets"):
+
+    rule:
+        name:
+            f"download_{name}"
+        input:
+            f"results/{name}/downloaded",

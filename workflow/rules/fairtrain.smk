@@ -1,82 +1,12 @@
-"""FairTrain's training. A path spells out the choices so far, so rows share what they have in common."""
-
-from support import fairtrain_rows
-from support.settings import has_data, sibling
-
-FAIRTRAIN = "results/{data}/fairtrain"
-SEEDED = FAIRTRAIN + "/seed{seed}"
-POOL = SEEDED + "/{features}-{pool}"
-CASCADE = POOL + "/{size}-{cascade}"
-AFTER = CASCADE + "/after{rejectors}"
-ROW = SEEDED + "/rows/{row}"
-FEATURES = "fairtrain.features.{features}"
-
-
-wildcard_constraints:
-    features=r"\w+",
-    pool=r"\w+",
-    size=r"\d+",
-    balance="balanced|unbalanced",
-    cascade=r"\w+",
-    rejectors=r"\d+",
-    optimiser=r"\w+",
-    learner=r"\w+",
-    row=r"\w+",
-
-
-def fairtrain_settings(name):
-    return stop_on_error(settings_of, config, name)["fairtrain"]
-
-
-def more_people(wildcards):
-    dataset = fairtrain_settings(wildcards.data)["pools"][wildcards.pool].get("more_people")
-    if not dataset:
-        return []
-    return expand(rules.describe_people.output, **{**wildcards, "data": sibling(wildcards.data, dataset)})
-
-
-def sets_after(wildcards, rejectors):
-    if rejectors:
-        return (CASCADE + f"/rejector{rejectors}.h5").format(**wildcards)
-    cascade = fairtrain_settings(wildcards.data)["cascades"][wildcards.cascade]
-    balance = "balanced" if cascade.get("balanced", True) else "unbalanced"
-    return rules.splice_sets.output.sets.format(balance=balance, **wildcards)
-
-
-def final_training(wildcards):
-    return (AFTER + "/{optimiser}.h5").format(**wildcards)
-
-
-def row_of(wildcards):
-    return stop_on_error(fairtrain_rows.row_of, fairtrain_settings(wildcards.data), wildcards.row)
-
-
-def parts_of_row(wildcards):
-    row = row_of(wildcards)
-    names = {**wildcards, **row, "size": row["validation_size"]}
-    final = "/{optimiser}-{learner}.h5" if "learner" in row else "/{optimiser}.h5"
-    stages = [CASCADE + f"/rejector{number + 1}.h5" for number in range(row["rejectors"])]
-    return {
-        "pool": (POOL + "/pool.h5").format(**names),
-        "stages": [stage.format(**names) for stage in stages],
-        "final": (AFTER + final).format(**names),
-    }
-
-
-def recipe_of_row(wildcards):
-    keys = [FEATURES, "fairtrain.suppression", "fairtrain.threshold", "fairtrain.rows.{row}.edge_filter"]
-    return recipe("fairtrain/assemble_detector", *keys)({**wildcards, **row_of(wildcards)})
-
-
 rule set_scenes_aside:
     input:
         data=drawn_data,
     output:
-        holdout=SEEDED + "/holdout.json",
+        holdout=SEEDED / "holdout.json",
     log:
-        SEEDED + "/logs/set_scenes_aside.log",
+        SEEDED / "logs/set_scenes_aside.log",
     benchmark:
-        SEEDED + "/benchmarks/set_scenes_aside.tsv"
+        SEEDED / "benchmarks/set_scenes_aside.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -93,11 +23,11 @@ rule describe_people:
     input:
         data=drawn_data,
     output:
-        people=SEEDED + "/{features}-people.h5",
+        people=SEEDED / "{features}-people.h5",
     log:
-        SEEDED + "/logs/describe_people_{features}.log",
+        SEEDED / "logs/describe_people_{features}.log",
     benchmark:
-        SEEDED + "/benchmarks/describe_people_{features}.tsv"
+        SEEDED / "benchmarks/describe_people_{features}.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -115,18 +45,23 @@ rule select_instances:
         holdout=rules.set_scenes_aside.output.holdout,
         more_people=more_people,
     output:
-        pool=POOL + "/pool.h5",
+        pool=POOL / "pool.h5",
     log:
-        POOL + "/logs/select_instances.log",
+        POOL / "logs/select_instances.log",
     benchmark:
-        POOL + "/benchmarks/select_instances.tsv"
+        POOL / "benchmarks/select_instances.tsv"
     conda:
         ENVIRONMENT
     threads: 2
     resources:
         mem_mb=4500,
     params:
-        recipe=recipe("fairtrain/select_instances", FEATURES, "fairtrain.pools.{pool}.selection", splits=["train"]),
+        recipe=recipe(
+            "fairtrain/select_instances",
+            FEATURES,
+            "fairtrain.pools.{pool}.selection",
+            splits=["train"],
+        ),
     script:
         "../scripts/entry.py"
 
@@ -135,11 +70,11 @@ rule clean_negatives:
     input:
         pool=rules.select_instances.output.pool,
     output:
-        negatives=POOL + "/clean_negatives.h5",
+        negatives=POOL / "clean_negatives.h5",
     log:
-        POOL + "/logs/clean_negatives.log",
+        POOL / "logs/clean_negatives.log",
     benchmark:
-        POOL + "/benchmarks/clean_negatives.tsv"
+        POOL / "benchmarks/clean_negatives.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -156,11 +91,11 @@ rule splice_sets:
         pool=rules.select_instances.output.pool,
         negatives=rules.clean_negatives.output.negatives,
     output:
-        sets=POOL + "/sets-{size}-{balance}.h5",
+        sets=POOL / "sets-{size}-{balance}.h5",
     log:
-        POOL + "/logs/splice_sets_{size}_{balance}.log",
+        POOL / "logs/splice_sets_{size}_{balance}.log",
     benchmark:
-        POOL + "/benchmarks/splice_sets_{size}_{balance}.tsv"
+        POOL / "benchmarks/splice_sets_{size}_{balance}.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -177,11 +112,11 @@ rule train_rejector:
         pool=rules.select_instances.output.pool,
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors) - 1),
     output:
-        stage=CASCADE + "/rejector{rejectors}.h5",
+        stage=CASCADE / "rejector{rejectors}.h5",
     log:
-        CASCADE + "/logs/train_rejector{rejectors}.log",
+        CASCADE / "logs/train_rejector{rejectors}.log",
     benchmark:
-        CASCADE + "/benchmarks/train_rejector{rejectors}.tsv"
+        CASCADE / "benchmarks/train_rejector{rejectors}.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -198,11 +133,11 @@ rule bootstrap_training_set:
         pool=rules.select_instances.output.pool,
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors)),
     output:
-        trained=AFTER + "/bootstrapped.h5",
+        trained=AFTER / "bootstrapped.h5",
     log:
-        AFTER + "/logs/bootstrap_training_set.log",
+        AFTER / "logs/bootstrap_training_set.log",
     benchmark:
-        AFTER + "/benchmarks/bootstrap_training_set.tsv"
+        AFTER / "benchmarks/bootstrap_training_set.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -220,18 +155,20 @@ rule optimise_training_set:
         sets=rules.bootstrap_training_set.input.sets,
         trained=rules.bootstrap_training_set.output.trained,
     output:
-        trained=AFTER + "/{optimiser,(?!bootstrapped)\\w+}.h5",
+        trained=AFTER / "{optimiser,(?!bootstrapped)\\w+}.h5",
     log:
-        AFTER + "/logs/optimise_{optimiser}.log",
+        AFTER / "logs/optimise_{optimiser}.log",
     benchmark:
-        AFTER + "/benchmarks/optimise_{optimiser}.tsv"
+        AFTER / "benchmarks/optimise_{optimiser}.tsv"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=3500,
     params:
-        recipe=recipe("fairtrain/optimise_training_set", FEATURES, "fairtrain.optimisers.{optimiser}"),
+        recipe=recipe(
+            "fairtrain/optimise_training_set", FEATURES, "fairtrain.optimisers.{optimiser}"
+        ),
     script:
         "../scripts/entry.py"
 
@@ -241,11 +178,11 @@ rule fit_final_classifier:
         pool=rules.select_instances.output.pool,
         trained=final_training,
     output:
-        trained=AFTER + "/{optimiser}-{learner}.h5",
+        trained=AFTER / "{optimiser}-{learner}.h5",
     log:
-        AFTER + "/logs/fit_{optimiser}_{learner}.log",
+        AFTER / "logs/fit_{optimiser}_{learner}.log",
     benchmark:
-        AFTER + "/benchmarks/fit_{optimiser}_{learner}.tsv"
+        AFTER / "benchmarks/fit_{optimiser}_{learner}.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -261,11 +198,11 @@ rule assemble_detector:
     input:
         unpack(parts_of_row),
     output:
-        detector=ROW + "/uncalibrated.h5",
+        detector=ROW / "uncalibrated.h5",
     log:
-        ROW + "/logs/assemble_detector.log",
+        ROW / "logs/assemble_detector.log",
     benchmark:
-        ROW + "/benchmarks/assemble_detector.tsv"
+        ROW / "benchmarks/assemble_detector.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -285,11 +222,11 @@ rule calibrate_row:
         twin=rules.assemble_detector.output.detector,
         detector=rules.assemble_detector.output.detector,
     output:
-        detector=ROW + "/detector.h5",
+        detector=ROW / "detector.h5",
     log:
-        ROW + "/logs/calibrate_row.log",
+        ROW / "logs/calibrate_row.log",
     benchmark:
-        ROW + "/benchmarks/calibrate_row.tsv"
+        ROW / "benchmarks/calibrate_row.tsv"
     conda:
         ENVIRONMENT
     threads: 2

@@ -1,60 +1,13 @@
-"""FairTrain's tables and figures."""
-
-from support.fairtrain_rows import FIG4_ROWS, FULL_METHOD, TABLE1_ROWS, TABLE2_ROWS
-
-FAIRTRAIN_TARGETS = {
-    **dict.fromkeys(["table1", "table2", "claims", "ablations"], [".csv", ".md", ".tex"]),
-    **dict.fromkeys(["fig1", "fig2", "fig3", "fig4"], [".png"]),
-    "training": [".csv"],
-}
-
-
-def runnable(name, rows):
-    return [row for row in rows if not stop_on_error(fairtrain_rows.obstacle, config, name, row)]
-
-
-def of_rows(file, rows=None, dataset=None):
-    """That file of each row that can run: of all rows by default."""
-
-    def paths(wildcards):
-        name = sibling(wildcards.data, dataset) if dataset else wildcards.data
-        settings = fairtrain_settings(name)
-        chosen = runnable(name, rows(settings) if callable(rows) else rows or settings["rows"])
-        return expand(ROW + "/" + file, data=name, seed=settings["seed"], row=chosen)
-
-    return paths
-
-
-def report_recipe(script, *keys, **options):
-    """Which rows are absent, and why, is part of what a table says."""
-    return recipe(f"fairtrain/{script}", "scale", "selected_runs", "fairtrain.rows", "fairtrain.only", *keys, files=[PAPERS], **options)
-
-
-def fairtrain_files(name, *stems):
-    return [f"results/{name}/fairtrain/{stem}{suffix}" for stem in stems for suffix in FAIRTRAIN_TARGETS[stem]]
-
-
-def fairtrain_results(name):
-    if config["runs"]:
-        return fairtrain_files(name, "table1", "ablations", "training")
-    settings = fairtrain_settings(name)
-    rows = runnable(name, [settings["shipped"]])
-    shipped = expand(ROW + "/detector.h5", data=name, seed=settings["seed"], row=rows)
-    return fairtrain_files(name, *FAIRTRAIN_TARGETS) + shipped
-
-
-
-
 rule detect_with_row:
     input:
         data=drawn_data,
         detector=rules.assemble_detector.output.detector,
     output:
-        detections=ROW + "/detections.csv",
+        detections=ROW / "detections.csv",
     log:
-        ROW + "/logs/detect_with_row.log",
+        ROW / "logs/detect_with_row.log",
     benchmark:
-        ROW + "/benchmarks/detect_with_row.tsv"
+        ROW / "benchmarks/detect_with_row.tsv"
     conda:
         ENVIRONMENT
     threads: 2
@@ -71,11 +24,11 @@ rule score_row:
         data=drawn_data,
         detections=rules.detect_with_row.output.detections,
     output:
-        lamr=ROW + "/lamr.h5",
+        lamr=ROW / "lamr.h5",
     log:
-        ROW + "/logs/score_row.log",
+        ROW / "logs/score_row.log",
     benchmark:
-        ROW + "/benchmarks/score_row.tsv"
+        ROW / "benchmarks/score_row.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -92,11 +45,11 @@ rule time_row:
         data=drawn_data,
         detector=rules.assemble_detector.output.detector,
     output:
-        speed=ROW + "/speed.h5",
+        speed=ROW / "speed.h5",
     log:
-        ROW + "/logs/time_row.log",
+        ROW / "logs/time_row.log",
     benchmark:
-        ROW + "/benchmarks/time_row.tsv"
+        ROW / "benchmarks/time_row.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -114,11 +67,11 @@ rule sweep_threshold:
         detector=rules.assemble_detector.output.detector,
         holdout=rules.set_scenes_aside.output.holdout,
     output:
-        sweep=ROW + "/sweep.h5",
+        sweep=ROW / "sweep.h5",
     log:
-        ROW + "/logs/sweep_threshold.log",
+        ROW / "logs/sweep_threshold.log",
     benchmark:
-        ROW + "/benchmarks/sweep_threshold.tsv"
+        ROW / "benchmarks/sweep_threshold.tsv"
     conda:
         ENVIRONMENT
     threads: 2
@@ -135,11 +88,11 @@ rule count_survivors:
         data=drawn_data,
         detector=rules.assemble_detector.output.detector,
     output:
-        survivors=ROW + "/survivors.h5",
+        survivors=ROW / "survivors.h5",
     log:
-        ROW + "/logs/count_survivors.log",
+        ROW / "logs/count_survivors.log",
     benchmark:
-        ROW + "/benchmarks/count_survivors.tsv"
+        ROW / "benchmarks/count_survivors.tsv"
     conda:
         ENVIRONMENT
     threads: 2
@@ -156,11 +109,11 @@ rule tabulate_runs:
         data=drawn_data,
         lamrs=of_rows("lamr.h5", TABLE1_ROWS),
     output:
-        table=FAIRTRAIN + "/table1.csv",
+        table=FAIRTRAIN / "table1.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_runs.log",
+        FAIRTRAIN / "logs/tabulate_runs.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_runs.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_runs.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -180,11 +133,11 @@ rule tabulate_methods:
         caltech_lamrs=of_rows("lamr.h5", TABLE2_ROWS, "caltech"),
         caltech_speeds=of_rows("speed.h5", TABLE2_ROWS, "caltech"),
     output:
-        table=FAIRTRAIN + "/table2.csv",
+        table=FAIRTRAIN / "table2.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_methods.log",
+        FAIRTRAIN / "logs/tabulate_methods.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_methods.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_methods.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -201,11 +154,11 @@ rule tabulate_ablations:
         data=drawn_data,
         lamrs=of_rows("lamr.h5", fairtrain_rows.ablation_rows),
     output:
-        table=FAIRTRAIN + "/ablations.csv",
+        table=FAIRTRAIN / "ablations.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_ablations.log",
+        FAIRTRAIN / "logs/tabulate_ablations.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_ablations.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_ablations.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -222,11 +175,11 @@ rule tabulate_training:
         data=drawn_data,
         detectors=of_rows("uncalibrated.h5"),
     output:
-        table=FAIRTRAIN + "/training.csv",
+        table=FAIRTRAIN / "training.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_training.log",
+        FAIRTRAIN / "logs/tabulate_training.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_training.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_training.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -246,11 +199,11 @@ rule judge_fairtrain_claims:
         survivors=of_rows("survivors.h5", [FULL_METHOD]),
         detectors=of_rows("uncalibrated.h5", [FULL_METHOD]),
     output:
-        table=FAIRTRAIN + "/claims.csv",
+        table=FAIRTRAIN / "claims.csv",
     log:
-        FAIRTRAIN + "/logs/judge_fairtrain_claims.log",
+        FAIRTRAIN / "logs/judge_fairtrain_claims.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/judge_fairtrain_claims.tsv"
+        FAIRTRAIN / "benchmarks/judge_fairtrain_claims.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -267,11 +220,11 @@ rule trace_pipeline:
         data=drawn_data,
         detectors=of_rows("uncalibrated.h5", [FULL_METHOD]),
     output:
-        table=FAIRTRAIN + "/fig1.csv",
+        table=FAIRTRAIN / "fig1.csv",
     log:
-        FAIRTRAIN + "/logs/trace_pipeline.log",
+        FAIRTRAIN / "logs/trace_pipeline.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/trace_pipeline.tsv"
+        FAIRTRAIN / "benchmarks/trace_pipeline.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -288,11 +241,11 @@ rule tabulate_validation_sizes:
         data=drawn_data,
         lamrs=of_rows("lamr.h5", fairtrain_rows.fig2_rows),
     output:
-        table=FAIRTRAIN + "/fig2.csv",
+        table=FAIRTRAIN / "fig2.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_validation_sizes.log",
+        FAIRTRAIN / "logs/tabulate_validation_sizes.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_validation_sizes.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_validation_sizes.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -309,11 +262,11 @@ rule tabulate_thresholds:
         data=drawn_data,
         sweeps=of_rows("sweep.h5", FIG4_ROWS),
     output:
-        table=FAIRTRAIN + "/fig4.csv",
+        table=FAIRTRAIN / "fig4.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_thresholds.log",
+        FAIRTRAIN / "logs/tabulate_thresholds.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/tabulate_thresholds.tsv"
+        FAIRTRAIN / "benchmarks/tabulate_thresholds.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -329,11 +282,13 @@ rule plot_pipeline:
     input:
         table=rules.trace_pipeline.output.table,
     output:
-        figure=report(FAIRTRAIN + "/fig1.png", caption="../report/fairtrain_fig1.rst", category="FairTrain"),
+        figure=report(
+            FAIRTRAIN / "fig1.png", caption="../report/fairtrain_fig1.rst", category="FairTrain"
+        ),
     log:
-        FAIRTRAIN + "/logs/plot_pipeline.log",
+        FAIRTRAIN / "logs/plot_pipeline.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/plot_pipeline.tsv"
+        FAIRTRAIN / "benchmarks/plot_pipeline.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -349,11 +304,13 @@ rule plot_validation_sizes:
     input:
         table=rules.tabulate_validation_sizes.output.table,
     output:
-        figure=report(FAIRTRAIN + "/fig2.png", caption="../report/fairtrain_fig2.rst", category="FairTrain"),
+        figure=report(
+            FAIRTRAIN / "fig2.png", caption="../report/fairtrain_fig2.rst", category="FairTrain"
+        ),
     log:
-        FAIRTRAIN + "/logs/plot_validation_sizes.log",
+        FAIRTRAIN / "logs/plot_validation_sizes.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/plot_validation_sizes.tsv"
+        FAIRTRAIN / "benchmarks/plot_validation_sizes.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -369,18 +326,22 @@ rule plot_splice:
     input:
         data=drawn_data,
     output:
-        figure=report(FAIRTRAIN + "/fig3.png", caption="../report/fairtrain_fig3.rst", category="FairTrain"),
+        figure=report(
+            FAIRTRAIN / "fig3.png", caption="../report/fairtrain_fig3.rst", category="FairTrain"
+        ),
     log:
-        FAIRTRAIN + "/logs/plot_splice.log",
+        FAIRTRAIN / "logs/plot_splice.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/plot_splice.tsv"
+        FAIRTRAIN / "benchmarks/plot_splice.tsv"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1000,
     params:
-        recipe=recipe("fairtrain/plot_splice", "scale", "fairtrain.features.hog", splits=["train", "test"]),
+        recipe=recipe(
+            "fairtrain/plot_splice", "scale", "fairtrain.features.hog", splits=["train", "test"]
+        ),
     script:
         "../scripts/entry.py"
 
@@ -389,11 +350,13 @@ rule plot_thresholds:
     input:
         table=rules.tabulate_thresholds.output.table,
     output:
-        figure=report(FAIRTRAIN + "/fig4.png", caption="../report/fairtrain_fig4.rst", category="FairTrain"),
+        figure=report(
+            FAIRTRAIN / "fig4.png", caption="../report/fairtrain_fig4.rst", category="FairTrain"
+        ),
     log:
-        FAIRTRAIN + "/logs/plot_thresholds.log",
+        FAIRTRAIN / "logs/plot_thresholds.log",
     benchmark:
-        FAIRTRAIN + "/benchmarks/plot_thresholds.tsv"
+        FAIRTRAIN / "benchmarks/plot_thresholds.tsv"
     conda:
         ENVIRONMENT
     threads: 1

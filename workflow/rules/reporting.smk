@@ -16,7 +16,14 @@ rule score_detections:
     resources:
         mem_mb=1000,
     params:
-        recipe=recipe("score_detections", "runs", "scale", splits=["train", "test"], files=[PAPERS]),
+        recipe=recipe(
+            "score_detections",
+            "runs",
+            "detections",
+            "scale",
+            splits=["train", "test"],
+            files=[PAPERS],
+        ),
     script:
         "../scripts/entry.py"
 
@@ -45,7 +52,9 @@ rule plot_miss_rate:
     input:
         curves=rules.score_detections.output.curves,
     output:
-        figure=report("results/{data}/acf/miss_rate.png", caption="../report/miss_rate.rst", category="ACF"),
+        figure=report(
+            "results/{data}/acf/miss_rate.png", caption="../report/miss_rate.rst", category="ACF"
+        ),
     log:
         "results/{data}/acf/logs/plot_miss_rate.log",
     benchmark:
@@ -65,7 +74,11 @@ rule plot_reliability:
     input:
         bins=rules.score_detections.output.bins,
     output:
-        figure=report("results/{data}/acf/reliability.png", caption="../report/reliability.rst", category="ACF"),
+        figure=report(
+            "results/{data}/acf/reliability.png",
+            caption="../report/reliability.rst",
+            category="ACF",
+        ),
     log:
         "results/{data}/acf/logs/plot_reliability.log",
     benchmark:

@@ -37,7 +37,14 @@ rule train_detector:
     resources:
         mem_mb=1500,
     params:
-        recipe=recipe("train_detector", ".features", ".training", ".suppression", splits=["train"]),
+        recipe=recipe(
+            "train_detector",
+            ".features",
+            ".training",
+            ".classifier",
+            ".suppression",
+            splits=["train"],
+        ),
     script:
         "../scripts/entry.py"
 

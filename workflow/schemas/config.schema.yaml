@@ -20,10 +20,11 @@ properties:
         folder: {type: string}
         train: {type: array, minItems: 1, items: {type: string}}
         test: {type: array, minItems: 1, items: {type: string}}
+        addresses: {type: array, items: {type: string}}
         parts: {type: object, additionalProperties: {type: object}}
   experiments:
     type: object
-    propertyNames: {$ref: "#/$defs/name"}
+    propertyNames: {$ref: "#/$defs/name", not: {enum: [fairtrain, introspective]}}
     additionalProperties:
       type: object
       additionalProperties: false
@@ -37,8 +38,22 @@ properties:
             negatives: {$ref: "#/$defs/count"}
             per_image: {$ref: "#/$defs/count"}
         training: {$ref: "#/$defs/part"}
+        classifier: {type: [object, "null"], required: [kind], properties: {kind: {pattern: ":"}}}
         suppression: {$ref: "#/$defs/part"}
         calibration_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  detections:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [dataset, path]
+      properties:
+        dataset: {type: string}
+        path: {type: string}
+        format: {enum: [csv, caltech, mot, coco, yolo]}
+        person_class: {type: [string, integer]}
+        height_scale: {type: number, exclusiveMinimum: 0}
   fairtrain: {type: object}
   introspective: {type: object}
   demo:

@@ -164,3 +164,10 @@ voc: *stills
 pascal: *stills
 
 csv: *stills
+
+outside_features:
+  location: {type: string}
+  options: {type: string}
+  height: *pixels
+  width: *pixels
+  person_height: {type: integer, minimum: 32}

@@ -12,5 +12,10 @@ def run(job: Job) -> None:
     classifier, final_windows = job.settings["training"].train(
         windows, scenes, features, suppression, job.rng("train"), job.threads
     )
+    if outside := job.settings["classifier"]:
+        seed = int(job.wildcards["seed"])
+        classifier = outside.after(
+            classifier, final_windows.positives, final_windows.negatives, seed
+        )
     save(Detector(features, classifier, suppression), job.output("detector"))
     save(final_windows, job.output("windows"))

@@ -15,7 +15,6 @@ TABLE2_ROWS = {
     "lbp": "FairTrain, LBP",
     "hog_lbp": "FairTrain, HOG+LBP",
     "mined_hog": "Mined pool and deep trees, HOG",
-    "mined_lbp": "Mined pool and deep trees, LBP",
     "mined_hog_lbp": "Mined pool and deep trees, HOG+LBP",
 }
 FIG4_ROWS = {"run6_lamr": "AdaBoost", "run8_lamr": "EM-trained forest"}

@@ -16,13 +16,13 @@ _KNOWN_FILES = Path(".snakemake/pedlab-file-hashes.json")
 
 
 def code_hashes(script: str, kinds: Iterable[str]) -> dict[str, str]:
-    """A hash for a script, for the parts that it builds, and for all of pedlab that they import."""
+    """A hash for a script, for the parts that it builds, and for the modules that they import."""
     pending = [ROOT / "workflow/scripts" / f"{script}.py"]
-    pending += [_module_file(_locations()[kind].partition(":")[0]) for kind in kinds]
+    pending += _source_files(_locations().get(kind, kind).partition(":")[0] for kind in kinds)
     hashes = {}
     while pending:
         path = pending.pop()
-        name = path.relative_to(ROOT).as_posix()
+        name = (path.relative_to(ROOT) if path.is_absolute() else path).as_posix()
         if name not in hashes:
             hashes[name], imports = _analyse(path)
             pending += imports
@@ -76,8 +76,10 @@ def _locations() -> dict[str, str]:
     return tomllib.loads((SOURCE / "pedlab/parts.toml").read_text(encoding="utf-8"))
 
 
-def _module_file(module: str) -> Path:
-    return SOURCE.joinpath(*module.split(".")).with_suffix(".py")
+def _source_files(modules: Iterable[str]) -> list[Path]:
+    """pedlab's, and the user's own in the working folder. Installed libraries are not followed."""
+    names = [f"{module.replace('.', '/')}.py" for module in modules]
+    return [base / name for name in names for base in (SOURCE, Path()) if (base / name).is_file()]
 
 
 @cache
@@ -89,8 +91,7 @@ def _analyse(path: Path) -> tuple[str, list[Path]]:
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             modules += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    files = [_module_file(module) for module in modules]
-    return logic_hash(tree), [file for file in files if file.is_file()]
+    return logic_hash(tree), _source_files(modules)
 
 
 def _logic(node: Any) -> Any:

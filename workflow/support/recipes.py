@@ -9,7 +9,7 @@ from operator import getitem
 from typing import Any
 
 from support.fingerprints import ROOT, code_hashes, data_hash, file_hash
-from support.settings import SettingsError, is_demo, settings_of
+from support.settings import SettingsError, awaits_download, is_demo, settings_of
 
 
 def make_recipe(
@@ -28,14 +28,17 @@ def make_recipe(
         "script": script,
         "settings": chosen,
         "code": code_hashes(script, _kinds(chosen)),
-        "data": {split: _split_hash(settings, name, split) for split in splits},
+        "data": {split: _split_hash(config, name, split) for split in splits},
         "files": {file: file_hash(ROOT / file) for file in files},
     }
 
 
-def _split_hash(settings: dict[str, Any], name: str, split: str) -> str:
+def _split_hash(config: dict[str, Any], name: str, split: str) -> str:
     if is_demo(name):
         return "drawn"  # the demo's data is an input file like any other
+    if awaits_download(config, name):
+        return "unknown"  # Snakemake asks again after the download
+    settings = settings_of(config, name)
     folder = settings["folder"]
     if not folder.is_dir():
         raise SettingsError(
@@ -59,4 +62,4 @@ def _kinds(value: Any) -> Iterator[str]:
             yield from _kinds(item)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from [item] if key == "kind" else _kinds(item)
+            yield from [item] if key in ("kind", "location") else _kinds(item)

@@ -4,20 +4,16 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from support.outside import detections_for, with_wrappers
+
 DEMO = "demo"
 DEMO_DATA = Path("results/demo/data")
+_DATASET_DEFAULTS = {"train": ["*"], "test": ["*"], "parts": {}, "addresses": []}
 PAPER_SECTIONS = ("fairtrain", "introspective")
 _SCALED = {
-    *("trees", "warm_up", "negatives", "new_negatives", "kept_negatives", "body_parts"),
-    *(
-        "iterations",
-        "max_samples",
-        "training_size",
-        "validation_size",
-        "near_copies",
-        "added_trees",
-        "min_negatives",
-    ),
+    *("trees", "added_trees", "warm_up", "iterations", "near_copies", "body_parts"),
+    *("negatives", "new_negatives", "kept_negatives", "min_negatives"),
+    *("max_samples", "training_size", "validation_size"),
 }
 
 
@@ -51,18 +47,27 @@ def has_data(config: dict[str, Any], name: str) -> bool:
     return is_demo(name) or any(settings["folder"].glob(settings["train"][0]))
 
 
+def awaits_download(config: dict[str, Any], name: str) -> bool:
+    """Only INRIA is small enough to fetch unasked, and not into what may be a mistyped folder."""
+    if is_demo(name) or dataset_of(name) != "inria":
+        return False
+    folder = settings_of(config, name)["folder"]
+    intended = config["data"] == "resources" or folder.parent.is_dir()
+    return intended and not folder.exists() and not (folder.parent / "Test").exists()
+
+
 def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     """The config as it applies to `results/NAME`: scaled, and with each experiment filled in."""
     if dataset_of(name) not in config["datasets"]:
         raise SettingsError(f"results/{name} belongs to none of the config's datasets")
-    dataset = {"train": ["*"], "test": ["*"], "parts": {}} | config["datasets"][dataset_of(name)]
+    dataset = _DATASET_DEFAULTS | config["datasets"][dataset_of(name)]
     if is_demo(name):
         data, scale = DEMO_DATA, config["demo"]["scale"]
         seeds = config["seeds"] or config["demo"]["seeds"]
     else:
         data, scale = Path(config["data"]).expanduser(), float(name.partition("-scale")[2] or 1)
         seeds = config["seeds"]
-    rows = config["experiments"]
+    rows = {key: with_wrappers(row) for key, row in config["experiments"].items()}
     experiments = {key: _scaled(_merged(rows["acf"], row), scale) for key, row in rows.items()}
     sections = {key: section_of(config[key], scale, is_demo(name)) for key in PAPER_SECTIONS}
     return {
@@ -72,6 +77,7 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
         "scale": scale,
         "drawing": config["demo"]["drawing"],
         "runs": {key: seeds or row["seeds"] for key, row in experiments.items()},
+        "detections": detections_for(config, name if is_demo(name) else dataset_of(name)),
         "selected_runs": config["runs"],
     }
 

@@ -8,19 +8,19 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator
 
-from support.settings import PAPER_SECTIONS, SettingsError, section_of
+from support.outside import is_outside
+from support.settings import DEMO, PAPER_SECTIONS, SettingsError, section_of
 
 SCHEMAS = Path(__file__).parents[1] / "schemas"
+_PATHS = ("data", "folder", "path")
 
 
 def validated(config: dict[str, Any]) -> dict[str, Any]:
-    config = {key: _typed(value) if key != "datasets" else value for key, value in config.items()}
-    config["data"] = str(config["data"])
+    config = _typed(config)
     problems = [*_problems(config, _schema("config"), ()), *_part_problems(config, ())]
     for key, demo in () if problems else product(PAPER_SECTIONS, (False, True)):
         problems += _problems(section_of(config[key], 1, demo), _schema(key), (key,))
-    if not problems and config["dataset"] not in config["datasets"]:
-        problems.append(f"dataset: {config['dataset']!r} is not among the datasets")
+    problems = problems or list(_reference_problems(config))
     if problems:
         raise SettingsError("\n  ".join(["The config is not valid:", *dict.fromkeys(problems)]))
     return config
@@ -29,7 +29,9 @@ def validated(config: dict[str, Any]) -> dict[str, Any]:
 def _typed(value: Any) -> Any:
     """`--config seeds=[0,1]` hands over the numbers and booleans inside a value as text."""
     if isinstance(value, dict):
-        return {str(key): _typed(item) for key, item in value.items()}
+        return {
+            str(key): str(item) if key in _PATHS else _typed(item) for key, item in value.items()
+        }
     if isinstance(value, list):
         return [_typed(item) for item in value]
     if isinstance(value, str) and value.lstrip("-").replace(".", "", 1).isalnum():
@@ -38,10 +40,29 @@ def _typed(value: Any) -> Any:
     return value
 
 
+def _reference_problems(config: dict[str, Any]) -> Iterator[str]:
+    if config["dataset"] not in config["datasets"]:
+        yield f"dataset: {config['dataset']!r} is not among the datasets"
+    for name, dataset in config["datasets"].items():
+        for kind, keys in dataset.get("parts", {}).items():
+            yield from _part_problems({**keys, "kind": kind}, ("datasets", name, "parts"))
+    for name, entry in config["detections"].items():
+        if name in config["experiments"]:
+            yield f"detections.{name}: an experiment has that name"
+        if entry["dataset"] not in (DEMO, *config["datasets"]):
+            yield f"detections.{name}: {entry['dataset']!r} is not among the datasets"
+        if not Path(entry["path"]).expanduser().exists():
+            yield f"detections.{name}: there is no file or folder {entry['path']}"
+
+
 def _part_problems(value: Any, path: tuple[str, ...]) -> Iterator[str]:
     if isinstance(value, list):
         value = {str(index): item for index, item in enumerate(value)}
     if not isinstance(value, dict):
+        return
+    if is_outside(value.get("kind")):
+        if path[:1] != ("experiments",) or path[2:] not in (("features",), ("classifier",)):
+            yield f"{'.'.join(path)}: only an experiment's features or classifier may be your own"
         return
     if "kind" in value:
         kinds = _schema("parts")

@@ -13,6 +13,10 @@ from pedlab.features.window import ASPECT, STRIDE, Features, Window, flat_offset
 SCALES_PER_OCTAVE = 8
 _NARROWEST = 36  # pixels; the kernels' filters need a few cells to work on
 
+# Freeing one large block makes glibc keep such memory from then on. Otherwise it hands each level's
+# buffers back to the system, and faulting them in again takes a third of the time.
+np.empty(31 << 20, np.uint8)
+
 
 @dataclass(frozen=True)
 class Level:

@@ -11,7 +11,7 @@ from pedlab.evaluation.probabilities import reliability_bins
 from pedlab.evaluation.summary import summarise
 from pedlab.reporting.tables import result
 
-Runs = Mapping[str, Mapping[int, Matches]]
+Runs = Mapping[str, Mapping[str, Matches]]
 """By experiment, then by seed."""
 
 
@@ -21,7 +21,7 @@ def metrics_table(
     """Every metric for each seed, after their mean if there are several. LAMR is in percent."""
     rows = []
     for experiment, seeds in runs.items():
-        summaries = {str(seed): summarise(matches) for seed, matches in seeds.items()}
+        summaries = {seed: summarise(matches) for seed, matches in seeds.items()}
         for metric in next(iter(summaries.values())):
             estimates = {seed: summary[metric] for seed, summary in summaries.items()}
             if len(estimates) > 1:
@@ -46,6 +46,7 @@ def reliability_tables(runs: Runs, caveat: str) -> pd.DataFrame:
     return pd.concat(
         reliability_bins(matches).assign(detector=name, data=caveat)
         for name, matches in _named(runs)
+        if matches.probability is not None
     )
 
 

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from pedlab.evaluation.bootstrap import Estimate
+from pedlab.reporting.fairtrain.claims import RangeClaim, lamr_claims
+
+
+def between(low, high):
+    return Estimate((low + high) / 2, np.linspace(low, high, 1000))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [(1.1, 1.9, "holds"), (0.5, 1.5, "inconclusive"), (0, 3, "inconclusive"), (2.1, 3, "fails")],
+)
+def test_a_range_claim_needs_its_whole_interval_on_one_side(low, high, verdict):
+    assert RangeClaim("", "", between(low, high), within=(1, 2)).verdict == verdict
+
+
+@pytest.mark.parametrize(("change", "verdict"), [(-0.01, "holds"), (0.01, "fails")])
+def test_claims_are_paired_and_need_all_their_rows(change, verdict):
+    lamrs = {"run1": between(0.3, 0.5), "run4": between(0.3 + change, 0.5 + change)}
+    (claim,) = lamr_claims(lamrs, {"run1": 46, "run4": 40})
+    assert (claim.statement, claim.verdict, claim.paper) == ("EM helps AdaBoost", verdict, 6)
+    assert claim.estimate.value == pytest.approx(-change)

@@ -1,0 +1,86 @@
+import shutil
+import tarfile
+
+import pandas as pd
+import pytest
+
+import pedlab
+from pedlab.datasets.pascal import read_boxes
+
+MODULE = """
+import numpy as np
+
+
+class Slopes:
+    def __init__(self, gain):
+        self.gain = gain
+
+    def channels(self, image):
+        slopes = np.gradient(image[..., 1].astype(np.float32) / 255)
+        return np.clip(self.gain * np.abs(np.dstack(slopes)), 0, 1)
+"""
+ROWS = """
+experiments:
+  slopes:
+    features: {kind: "my_parts:Slopes", gain: 8}
+  logistic:
+    classifier: {kind: "sklearn.linear_model:RidgeClassifier", alpha: 100}
+"""
+
+
+@pytest.fixture
+def copy(project, tmp_path):
+    """The finished project's data and results, in a working folder of their own."""
+    for folder in ("resources", "results", ".snakemake"):
+        shutil.copytree(project.root / folder, tmp_path / folder)
+    return tmp_path
+
+
+def test_outside_parts_add_rows_and_retrain_no_other(project, copy, monkeypatch):
+    (copy / "my_parts.py").write_text(MODULE)
+    shutil.copy(copy / "results/inria/acf/seed0/detections.csv", copy / "theirs.csv")
+    rows = ROWS + "detections: {theirs: {dataset: inria, path: theirs.csv}}"
+    (copy / "rows.yaml").write_text(rows)
+    model = copy / "results/inria/acf/seed0/detector.h5"
+    trained = model.stat().st_mtime_ns
+    options = {"config": [copy / "rows.yaml"]}
+
+    project.snakemake("results/inria/acf/table.csv", "--directory", copy, **options)
+    table = pd.read_csv(copy / "results/inria/acf/table.csv").query("metric == 'lamr'")
+    lamr = table.set_index("experiment")["measured"]
+    assert set(lamr.index) == {"acf", "slopes", "logistic", "theirs"}
+    assert lamr["theirs"] == lamr["acf"] and lamr.max() < 100
+    assert model.stat().st_mtime_ns == trained
+
+    (copy / "my_parts.py").write_text(MODULE.replace("[..., 1]", "[..., 0]"))
+    plan = project.snakemake("acf", "--dry-run", "--directory", copy, **options)
+    assert "output: results/inria/slopes/seed0/full/uncalibrated.h5" in plan
+    assert "output: results/inria/logistic" not in plan
+
+    monkeypatch.delenv("PEDLAB_OUTSIDE_CODE", raising=False)
+    with pytest.raises(pedlab.PedlabError, match="import my_parts first"):
+        pedlab.load_detector(copy / "results/inria/slopes/seed0/detector.h5")
+
+
+def test_own_data_needs_only_config(project, tmp_path):
+    inria, own = project.root / "resources/INRIAPerson", tmp_path / "resources/shop"
+    shutil.copytree(inria / "Train/pos", own)
+    lines = ["image,x,y,w,h"]
+    for image in sorted(own.iterdir()):
+        boxes = read_boxes(inria / "Train/annotations" / f"{image.stem}.txt")
+        lines += [",".join([image.name, *map(str, box)]) for box in boxes]
+    (own / "boxes.csv").write_text("\n".join(lines))
+    settings = ["dataset=shop", "datasets={shop: {folder: shop, reader: {kind: csv}}}"]
+    table = "results/shop/acf/table.csv"
+    project.snakemake(table, "--directory", tmp_path, "--config", *settings)
+    assert pd.read_csv(tmp_path / table).set_index("metric").at["lamr", "measured"] < 100
+
+
+def test_a_real_target_without_data_fetches_inria(project, tmp_path):
+    """The archive is placed by hand, and too small, so nothing is asked of the network."""
+    (tmp_path / "resources").mkdir()
+    with tarfile.open(tmp_path / "resources/INRIAPerson.tar", "w") as archive:
+        archive.add(project.root / "resources/INRIAPerson", "INRIAPerson")
+    output = project.snakemake("acf", "--directory", tmp_path, check=False)
+    assert "INRIAPerson.tar unpacks, but has 6 test scenes, not 288" in output
+    assert not (tmp_path / "resources/INRIAPerson").exists()
