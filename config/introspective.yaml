@@ -1,7 +1,7 @@
 # "Introspective Classification". docs/introspective.md explains each setting.
 
 introspective:
-  # Its features, NMS, mined windows and first seed serve every row; its model is `adaboost`.
+  # Its features, NMS, mined windows and seeds serve every row; its model is `adaboost`.
   experiment: acf
 
   models:
@@ -52,6 +52,7 @@ introspective:
     adaboost:
       label: AdaBoost
       scan: adaboost
+      every_seed: true
       corrections: [sigmoid, platt, isotonic, plain_platt, plain_isotonic, driftless_sigmoid]
       sampled_share: 1
     adaboost_se_gp:

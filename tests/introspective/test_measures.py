@@ -20,6 +20,7 @@ from pedlab.reporting.introspective.claims import claims
 from pedlab.reporting.introspective.examples import example_scenes
 from pedlab.reporting.introspective.plots import plot_reliabilities
 from pedlab.reporting.introspective.rows import Row
+from pedlab.reporting.introspective.table import seeds_table, table1
 from pedlab.reporting.tidy import read_tidy, write_tidy
 
 
@@ -114,8 +115,19 @@ def test_a_true_calibration_beats_a_saturated_one():
     assert (by_mse.verdict, by_mse.paper, by_calibration.verdict) == ("holds", 2, "holds")
 
 
-def test_example_scenes_show_most_outcomes_in_fewest_boxes():
+def test_a_row_averages_its_seeds_and_lists_each():
+    row = replace(row_of(drawn(0)), repeats=(replace(row_of(drawn(1)), seed="1"),))
+    expected = [100 * lamr(drawn(seed)) for seed in (0, 1)]
+    seeds, means = (
+        table.query("metric == 'lamr'") for table in (seeds_table([row], ""), table1([row], {}, ""))
+    )
+    assert seeds["measured"].tolist() == pytest.approx(expected)
+    assert means["measured"].item() == pytest.approx(np.mean(expected))
+
+
+def test_example_scenes_show_most_outcomes_with_fewest_overlaps():
     boxes = pd.DataFrame({"scene": [0, 1, 1, 1, 2, 2, 3, 3, 3], "outcome": list("aabbababc")})
+    boxes = boxes.assign(x=[0, 0, 5, 40, 0, 20, 0, 1, 2], y=0, w=10, h=10)
     assert example_scenes(boxes) == [3, 2]
 
 

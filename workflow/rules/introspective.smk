@@ -1,7 +1,7 @@
 INTROSPECTIVE = "results/{data}/introspective"
 FITTED_CORRECTIONS = ["platt", "isotonic", "plain_platt", "plain_isotonic", "driftless_sigmoid"]
 INTROSPECTIVE_PARTS = {
-    "table1": ["table1.csv", "table1.md", "table1.tex", "models.csv"],
+    "table1": ["table1.csv", "table1.md", "table1.tex", "seeds.csv", "models.csv"],
     **{f"fig{number}": [f"fig{number}.png"] for number in range(1, 7)},
     "claims": ["claims.csv", "claims.md", "claims.tex"],
 }
@@ -55,20 +55,23 @@ def recipe_with_wildcards(script, *keys, **options):
     return of_job
 
 
-def first_seed(wildcards):
+def introspective_seeds(wildcards):
     settings = stop_on_error(settings_of, config, wildcards.data)
-    return settings["runs"][settings["introspective"]["experiment"]][0]
+    return settings["runs"][settings["introspective"]["experiment"]]
 
 
 def surveys(wildcards, names=None):
-    detectors = introspective_settings(wildcards)["detectors"]
+    """Of every detector; or of those named, with the first seed alone."""
+    detectors, seeds = introspective_settings(wildcards)["detectors"], introspective_seeds(
+        wildcards
+    )
     return [
         path
         for name in names or detectors
         for path in expand(
             rules.survey_scenes.output,
             data=wildcards.data,
-            seed=first_seed(wildcards),
+            seed=seeds if detectors[name].get("every_seed") and not names else seeds[0],
             detector=name,
             shard=range(1, 1 + detectors[name].get("shards", 1)),
             shards=detectors[name].get("shards", 1),
@@ -79,7 +82,7 @@ def surveys(wildcards, names=None):
 def scanned_models(wildcards):
     names = {row["scan"] for row in introspective_settings(wildcards)["detectors"].values()}
     paths = map(introspective_model, sorted(names))
-    return expand(list(paths), data=wildcards.data, seed=first_seed(wildcards))
+    return expand(list(paths), data=wildcards.data, seed=introspective_seeds(wildcards)[0])
 
 
 def introspective_results(name, parts=INTROSPECTIVE_PARTS):
@@ -191,7 +194,7 @@ rule measure_introspective_rows:
     output:
         **{
             name: f"{INTROSPECTIVE}/{name}.csv"
-            for name in ("table1", "claims", "models", "fig3", "fig4", "fig5", "fig6")
+            for name in ("table1", "seeds", "claims", "models", "fig3", "fig4", "fig5", "fig6")
         },
     log:
         INTROSPECTIVE + "/logs/measure_rows.log",

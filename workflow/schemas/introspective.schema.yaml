@@ -31,6 +31,7 @@ properties:
           items:
             enum: [none, sigmoid, platt, isotonic, plain_platt, plain_isotonic, driftless_sigmoid]
         sampled_share: {type: number, exclusiveMinimum: 0, maximum: 1}
+        every_seed: {type: boolean}
         shards: {type: integer, minimum: 1}
       allOf:
         - description: A model's own probabilities take no correction.

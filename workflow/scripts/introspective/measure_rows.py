@@ -3,7 +3,7 @@ from pedlab.reporting.claims import claims_table
 from pedlab.reporting.introspective import curves
 from pedlab.reporting.introspective.claims import claims
 from pedlab.reporting.introspective.rows import read_rows
-from pedlab.reporting.introspective.table import models_table, table1
+from pedlab.reporting.introspective.table import models_table, seeds_table, table1
 from pedlab.reporting.tables import write_table
 from pedlab.reporting.tidy import write_tidy
 from pedlab.storage import load
@@ -15,6 +15,7 @@ def run(job: Job) -> None:
     rows = read_rows(job.settings["detectors"], job.inputs["surveys"], job.dataset)
     paper = {row.name: paper_figures("introspective", row.name) for row in rows}
     write_table(table1(rows, paper, job.caveat), job.output("table1"))
+    write_table(seeds_table(rows, job.caveat), job.output("seeds"))
     write_table(claims_table(claims(rows, paper), job.caveat), job.output("claims"))
 
     scans = {path.stem: load(path, Detector).classifier for path in job.inputs["models"]}

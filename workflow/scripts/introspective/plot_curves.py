@@ -1,13 +1,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from pedlab.reporting.introspective.plots import plot_entropies, plot_reliabilities
-from pedlab.reporting.miss_rate_plot import plot_miss_rates
+from pedlab.reporting.introspective.plots import plot_det, plot_entropies, plot_reliabilities
 from pedlab.reporting.tidy import read_tidy
 from support.job import Job
 
 _PLOTS: dict[str, Callable[..., None]] = {
-    "3": plot_miss_rates,
+    "3": plot_det,
     "4": plot_entropies,
     "5": partial(plot_reliabilities, counted="detections", lowest=0.5),
     "6": partial(plot_reliabilities, counted="raw windows", lowest=0),

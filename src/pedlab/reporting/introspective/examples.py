@@ -41,10 +41,16 @@ def outcomes(row: Row, scenes: Sequence[Scene]) -> pd.DataFrame:
 
 
 def example_scenes(boxes: pd.DataFrame) -> list[int]:
-    """Those with the most kinds of outcome; then with the fewest boxes; then the first."""
-    counts = boxes.groupby("scene")["outcome"].agg(["nunique", "size"])
-    ranked = counts.sort_values(["nunique", "size", "scene"], ascending=[False, True, True])
-    return ranked.index[:_SCENES].astype(int).tolist()
+    """Those with the most kinds of outcome; then with the fewest overlaps; then the first."""
+
+    def rank(scene: int) -> tuple[int, int, int]:
+        own = boxes[boxes["scene"] == scene]
+        corners, sizes = np.hsplit(own[_SIDES].to_numpy(float), 2)
+        starts_before_end = (corners[:, None] < corners + sizes).all(axis=2)
+        overlaps = np.triu(starts_before_end & starts_before_end.T, 1).sum()
+        return -own["outcome"].nunique(), overlaps, scene
+
+    return sorted(set(boxes["scene"].astype(int)), key=rank)[:_SCENES]
 
 
 def plot_outcomes(row: Row, scenes: Sequence[Scene], caveat: str, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Figs. 4 to 6. A row of Table I has the same colour and dashes in each, and in Fig. 3."""
+"""Figs. 3 to 6. A row of Table I has the same colour and dashes in each."""
 
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,30 @@ from pedlab.reporting.tidy import caveat_of
 _COLUMNS = 3
 _VARIANT: dict[str, Any] = {"color": "0.45", "linewidth": 1, "marker": "x"}
 _OUTCOMES = {
-    "false": "(a) False positives: best low, so unsure",
-    "true": "(b) True positives: best high, so sure",
+    "false": "(a) False positives (a lower curve is better)",
+    "true": "(b) True positives (a higher curve is better)",
 }
+_FPPI_TICKS = 0.001, 0.01, 0.1, 1, 10, 100
+_MISS_TICKS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1
+
+
+def plot_det(curves: pd.DataFrame, path: Path) -> None:
+    """Draw `detector, fppi, miss_rate, lamr, data` rows, far enough right to show saturation."""
+    floor = max(0.8 * curves["miss_rate"].min(), _MISS_TICKS[0])
+    with figure_file(path, caveat_of(curves), size=(9.5, 5)) as figure:
+        axes = figure.add_subplot(xscale="log", yscale="log")
+        axes.set_xticks(_FPPI_TICKS, [f"{tick:g}" for tick in _FPPI_TICKS])
+        axes.set_yticks(_MISS_TICKS, [f"{tick:.0%}" for tick in _MISS_TICKS])
+        axes.minorticks_off()
+        axes.set(xlim=(_FPPI_TICKS[0], _FPPI_TICKS[-1]), ylim=(0.95 * floor, 1.05))
+        axes.set(xlabel="False positives per image", ylabel="Miss rate")
+        labels = []
+        for series, (detector, curve) in enumerate(curves.groupby("detector", sort=False)):
+            x, y = curve["fppi"].clip(lower=_FPPI_TICKS[0]), curve["miss_rate"].clip(lower=floor)
+            axes.step(x, y, where="post", **line_style(series))
+            labels.append(f"{detector}: {curve['lamr'].iloc[0]:.1%}")
+        title = "LAMR, ranked by probability"
+        figure.legend(axes.lines, labels, loc="outside right center", handlelength=3, title=title)
 
 
 def plot_entropies(curves: pd.DataFrame, path: Path) -> None:

@@ -1,7 +1,8 @@
 """A row of Table I: one detector with one correction, and all that was measured of it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 
 from pedlab.datasets.scenes import Dataset
 from pedlab.evaluation import confident
-from pedlab.evaluation.bootstrap import Estimate, Metric, estimate
+from pedlab.evaluation.bootstrap import Estimate, Metric, estimate, mean
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.scoring import match_test
 from pedlab.evaluation.summary import summarise
@@ -47,6 +48,9 @@ class Row:
     """`bin_windows` for each `scene`."""
     seconds: np.ndarray
     """For each scene."""
+    seed: str = "0"
+    repeats: tuple["Row", ...] = ()
+    """The same row from other training seeds."""
 
     @property
     def name(self) -> str:
@@ -68,6 +72,12 @@ class Row:
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
+        """Means over the seeds."""
+        seeds = [row.metrics_of_seed for row in (self, *self.repeats)]
+        return {name: mean(each[name] for each in seeds) for name in seeds[0]}
+
+    @cached_property
+    def metrics_of_seed(self) -> dict[str, Estimate]:
         own = {name: estimate(metric, self.matches) for name, metric in _METRICS.items()}
         seconds = estimate(
             lambda _, weights: weights @ self.seconds / len(self.seconds), self.matches
@@ -82,20 +92,22 @@ class Row:
 def read_rows(
     detectors: Mapping[str, Mapping[str, Any]], surveys: Sequence[Path], dataset: Dataset
 ) -> list[Row]:
-    """From `DETECTOR/SHARD/TABLE.csv` files, in their order. `detectors` is the config's."""
-    rows = []
-    for detector in dict.fromkeys(path.parts[-3] for path in surveys):
+    """From `seedN/DETECTOR/SHARD/TABLE.csv` files, in their order. `detectors` is the config's."""
+    seeds_of = defaultdict(list)
+    for folder in dict.fromkeys(path.parents[1] for path in surveys):
+        files = [path for path in surveys if path.parents[1] == folder]
         detections, windows, seconds = (
-            _joined(path for path in surveys if path.match(f"{detector}/*/{table}.csv"))
+            _joined(path for path in files if path.stem == table)
             for table in ("detections", "windows", "seconds")
         )
         detections["image"] = [dataset.test[scene].name for scene in detections["scene"]]
+        detector, seed = folder.name, folder.parent.name.removeprefix("seed")
         label, times = detectors[detector]["label"], seconds["seconds"].to_numpy()
         for name in detectors[detector]["corrections"]:
             found, binned = (table[table["correction"] == name] for table in (detections, windows))
-            matches = match_test(dataset, found)
-            rows.append(Row(detector, name, label, found, matches, binned, times))
-    return rows
+            row = Row(detector, name, label, found, match_test(dataset, found), binned, times, seed)
+            seeds_of[row.name].append(row)
+    return [replace(first, repeats=tuple(others)) for first, *others in seeds_of.values()]
 
 
 def _joined(shards: Iterable[Path]) -> pd.DataFrame:

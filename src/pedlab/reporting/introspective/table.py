@@ -24,6 +24,17 @@ def table1(rows: Iterable[Row], paper: Figures, caveat: str) -> pd.DataFrame:
     )
 
 
+def seeds_table(rows: Iterable[Row], caveat: str) -> pd.DataFrame:
+    """The values that Table I averages."""
+    return pd.DataFrame(
+        {"detector": row.detector, "correction": row.correction, "metric": metric, "seed": row.seed}
+        | result(estimate, caveat, scale=scale_of(metric))
+        for first in rows
+        for row in (first, *first.repeats)
+        for metric, estimate in row.metrics_of_seed.items()
+    )
+
+
 def models_table(facts: Figures, caveat: str) -> pd.DataFrame:
     rows = [(model, *fact, caveat) for model, each in facts.items() for fact in each.items()]
     return pd.DataFrame(rows, columns=["model", "fact", "measured", "data"])
