@@ -55,14 +55,14 @@ def example_scenes(boxes: pd.DataFrame) -> list[int]:
 
 def plot_outcomes(row: Row, scenes: Sequence[Scene], caveat: str, path: Path) -> None:
     boxes = outcomes(row, scenes)
-    with figure_file(path, caveat, size=(10, 5.5)) as figure:
+    with figure_file(path, caveat, size=(14, 7)) as figure:
         for place, index in enumerate(example_scenes(boxes), start=1):
             axes = _show(figure.add_subplot(1, _SCENES, place), scenes[index])
             axes.set_title(scenes[index].name, fontsize=10)
             for _, box in boxes[boxes["scene"] == index].iterrows():
                 _outline(axes, box)
                 if not pd.isna(box["score"]):
-                    text = f"s = {box['score']:.1f}\np = {box['probability']:.3f}"
+                    text = f"s {box['score']:.1f}\np {box['probability']:.2f}"
                     backing = {"facecolor": "white", "alpha": 0.8, "pad": 1, "linewidth": 0}
                     corner = max(box["x"], 0), box["y"] + box["h"]
                     axes.text(*corner, text, fontsize=8, va="bottom", bbox=backing)
