@@ -1,8 +1,6 @@
 """Time the tree learners against LightGBM and scikit-learn, on one core and the same windows.
 
-    python benchmarks/learners.py WINDOWS.npz
-
-The file holds uint8 features `X`, boolean labels `y`, and `groups`, which no split may part.
+./run python benchmarks/learners.py FOLDER/INRIAPerson
 """
 
 import argparse
@@ -18,9 +16,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GroupShuffleSplit
 from threadpoolctl import threadpool_limits
 
+from pedlab.datasets.inria import Inria
+from pedlab.features.hog import Hog
+from pedlab.features.pyramid import Pyramid
 from pedlab.learners.adaboost import AdaBoost, RealAdaBoost
 from pedlab.learners.logitboost import LogitBoost
 from pedlab.learners.random_forest import RandomForest
+from pedlab.training.sampling import random_boxes
 
 TRAINING_ROWS = 12_000
 SEEDS = range(3)
@@ -67,6 +69,19 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     return function(*arguments), time.process_time() - start
 
 
+def hog_windows(folder: Path) -> tuple[np.ndarray, ...]:
+    """Three shifted copies of each training person, and 25 windows of each person-free scene."""
+    rng, X, y, groups = np.random.default_rng(0), [], [], []
+    for scene in Inria().read(folder).train:
+        pyramid = Pyramid(scene.read(), Hog())
+        boxes = np.repeat(scene.people, 3, axis=0)
+        boxes[:, :2] += rng.normal(0, 0.015, (len(boxes), 2)) * boxes[:, 3:]
+        X.append(pyramid.describe(boxes if len(boxes) else random_boxes(25)(pyramid, rng)))
+        y += [len(boxes) > 0] * len(X[-1])
+        groups += [scene.group] * len(X[-1])
+    return np.vstack(X), np.array(y), np.array(groups)
+
+
 def split(X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, ...]:
     """A training set as balanced as the data allows, and a third of the groups to judge it by."""
     kept, held_out = next(GroupShuffleSplit(test_size=1 / 3, random_state=0).split(X, y, groups))
@@ -104,6 +119,6 @@ def compare(X: np.ndarray, y: np.ndarray, *held_out: np.ndarray) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("windows", type=Path)
-    with np.load(parser.parse_args().windows) as windows, threadpool_limits(1):
-        compare(*split(windows["X"], windows["y"], windows["groups"]))
+    parser.add_argument("inria", type=Path)
+    with threadpool_limits(1):
+        compare(*split(*hog_windows(parser.parse_args().inria)))

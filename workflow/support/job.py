@@ -49,12 +49,18 @@ class Job:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """The recipe's settings as objects, each under the last word of its key."""
-        return {key.split(".")[-1]: build(value) for key, value in self.recipe["settings"].items()}
+        return {key.split(".")[-1]: self._build(key) for key in self.recipe["settings"]}
 
     def part(self, section: str) -> Any:
         """The one setting that the recipe takes from a section of named parts."""
         (key,) = (key for key in self.recipe["settings"] if key.split(".")[-2:-1] == [section])
-        return build(self.recipe["settings"][key])
+        return self._build(key)
+
+    def _build(self, key: str) -> Any:
+        try:
+            return build(self.recipe["settings"][key])
+        except TypeError as error:  # a part lacks a field that has no default
+            raise SettingsError(f"{key}: {error}") from error
 
     @cached_property
     def dataset(self) -> Dataset:

@@ -67,8 +67,8 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     else:
         data, scale = Path(config["data"]).expanduser(), float(name.partition("-scale")[2] or 1)
         seeds = config["seeds"]
-    rows = {key: with_wrappers(row) for key, row in config["experiments"].items()}
-    experiments = {key: _scaled(_merged(rows["acf"], row), scale) for key, row in rows.items()}
+    rows = experiments_of(config)
+    experiments = {key: _scaled(with_wrappers(row), scale) for key, row in rows.items()}
     sections = {key: section_of(config[key], scale, is_demo(name)) for key in PAPER_SECTIONS}
     return {
         **dataset,
@@ -80,6 +80,11 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
         "detections": detections_for(config, name if is_demo(name) else dataset_of(name)),
         "selected_runs": config["runs"],
     }
+
+
+def experiments_of(config: dict[str, Any]) -> dict[str, Any]:
+    rows = config["experiments"]
+    return {key: _merged(rows["acf"], row) for key, row in rows.items()}
 
 
 def section_of(section: dict[str, Any], scale: float, demo: bool) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from support.outside import is_outside
-from support.settings import DEMO, PAPER_SECTIONS, SettingsError, section_of
+from support.settings import DEMO, PAPER_SECTIONS, SettingsError, experiments_of, section_of
 
 SCHEMAS = Path(__file__).parents[1] / "schemas"
 _PATHS = ("data", "folder", "path")
@@ -17,6 +17,8 @@ _PATHS = ("data", "folder", "path")
 
 def validated(config: dict[str, Any]) -> dict[str, Any]:
     config = _typed(config)
+    if isinstance(config["experiments"], dict):
+        config["experiments"] = experiments_of(config)
     problems = [*_problems(config, _schema("config"), ()), *_part_problems(config, ())]
     for key, demo in () if problems else product(PAPER_SECTIONS, (False, True)):
         problems += _problems(section_of(config[key], 1, demo), _schema(key), (key,))

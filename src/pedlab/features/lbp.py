@@ -13,7 +13,9 @@ from pedlab.jit import kernel
 
 PATTERNS = 58
 NEIGHBOURS = (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)
-TOLERANCE = 2  # a neighbour must be this much brighter, in a sum of four pixels
+BOX = 4
+REACH = 2  # pixels to the centres of the neighbouring boxes
+TOLERANCE = 3 * BOX**2  # a neighbour must be three grey levels brighter
 UNIT = 400
 """A feature is this times the square root of its pattern's share of the block."""
 
@@ -30,7 +32,7 @@ class Lbp(Blocks):
 
     def _bordered_maps(self, pixels: np.ndarray) -> np.ndarray:
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        sums = cv2.boxFilter(grey, cv2.CV_16U, (2, 2), normalize=False)
+        sums = cv2.boxFilter(grey, cv2.CV_16U, (BOX, BOX), normalize=False)
         block = np.array([0] + [1] * (2 * self.cell // STRIDE), uint16)
         counts = pool(_pattern_counts(sums)[:PATTERNS], block, block)
         return _square_roots(counts.ravel(), f32(UNIT / (2 * self.cell))).reshape(counts.shape)
@@ -47,7 +49,8 @@ def _pattern_counts(sums: np.ndarray) -> np.ndarray:
             code, centre = 0, sums[y + 2, x + 2] + TOLERANCE
             for bit in range(8):
                 down, across = NEIGHBOURS[bit]
-                code |= (sums[uint64(y + 2 + down), uint64(x + 2 + across)] > centre) << bit
+                neighbour = sums[uint64(y + 2 + REACH * down), uint64(x + 2 + REACH * across)]
+                code |= (neighbour > centre) << bit
             codes[x] = code
         for x in range(width):
             counts[_BIN[codes[x]], y // STRIDE, x // STRIDE] += 1
