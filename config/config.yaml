@@ -15,8 +15,8 @@ datasets:
   caltech:
     reader: {kind: caltech}
     folder: Caltech
-    train: ["**/set0[0-5]/*.seq", "**/set0[0-5]/*.vbb"]
-    test: ["**/set0[6-9]/V*", "**/set10/V*"]
+    train: ["*set0[0-5]/*.seq", "*set0[0-5]/*.vbb"]
+    test: ["*set0[6-9]/V*", "*set10/V*"]
     parts:  # the 50 px model
       acf: {height: 64, width: 32, person_height: 50}
       outside_features: {height: 64, width: 32, person_height: 50}

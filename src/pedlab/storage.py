@@ -17,12 +17,13 @@ from pedlab.files import atomic_path
 from pedlab.parts import kind_of, part_class
 
 FORMAT_VERSION = 1
+_HDF5 = "v110", "v110"  # its own structures have checksums too
 
 Part = TypeVar("Part")
 
 
 def save(part: object, path: Path) -> None:
-    with atomic_path(path) as partial, h5py.File(partial, "w", locking=False) as file:
+    with atomic_path(path) as partial, h5py.File(partial, "w", libver=_HDF5, locking=False) as file:
         file.attrs["pedlab_format"] = FORMAT_VERSION
         _write(file, "content", part)
 
@@ -36,7 +37,7 @@ def load(path: Path, expected: type[Part]) -> Part:
             if version != FORMAT_VERSION:
                 raise PedlabError(f"its format is {version}; this pedlab reads {FORMAT_VERSION}")
             part = _read(file["content"])
-    except (OSError, KeyError, TypeError, ValueError) as error:
+    except (OSError, AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise PedlabError(f"cannot open {path}: {error}") from error
     if not isinstance(part, expected):
         raise PedlabError(f"{path} holds a {type(part).__name__}, not a {expected.__name__}")

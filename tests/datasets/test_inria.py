@@ -5,7 +5,7 @@ import pytest
 
 from pedlab import PedlabError
 from pedlab.datasets.inria import Inria
-from pedlab.datasets.pascal import read_boxes
+from pedlab.datasets.pascal import read_annotation
 
 ANNOTATION = """# PASCAL Annotation Version 1.00
 Database : "Rhône"
@@ -26,7 +26,7 @@ def folder(tiny_inria, tmp_path):
 def test_annotation_corners_become_sizes(tmp_path, encoding, newline):
     path = tmp_path / "a.txt"
     path.write_text(ANNOTATION, encoding=encoding, newline=newline)
-    assert read_boxes(path).tolist() == [[10, 20, 41, 100], [-4, 0, 64.5, 150]]
+    assert read_annotation(path).boxes.tolist() == [[10, 20, 41, 100], [-4, 0, 64.5, 150]]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_annotation_corners_become_sizes(tmp_path, encoding, newline):
 def test_malformed_annotation_is_named(tmp_path, text, cause):
     (tmp_path / "bad.txt").write_text(text, encoding="latin-1")
     with pytest.raises(PedlabError, match=rf"bad\.txt.*{cause}"):
-        read_boxes(tmp_path / "bad.txt")
+        read_annotation(tmp_path / "bad.txt")
 
 
 def test_nobody_counts_twice(tiny_inria):

@@ -243,3 +243,29 @@ def test_real_videos(shared):
     pets, mot = Pets().read(shared / "data/PETS2009"), Mot(test_share=1).read(shared / "data/MOT15")
     assert pets.caveat == "partial PETS: 265 of 795 frames"
     assert (len(mot.test), mot.counts["test people"].found) == (71, 359)
+
+
+def test_mot_keeps_the_split_of_its_folders(tmp_path):
+    for sequence in ("train/a", "train/b", "val/c"):
+        put(tmp_path / sequence / "gt/gt.txt", "1,1,1,1,5,9,1,-1,-1,-1")
+    dataset = Mot().read(tmp_path)
+    assert [[scene.sequence for scene in side] for side in (dataset.train, dataset.test)] == [
+        ["a", "b"],
+        ["c"],
+    ]
+
+
+def test_a_test_part_is_never_trained_on_and_empty_images_are_background(tmp_path):
+    rows = [
+        "image,x,y,w,h,split",
+        "a,1,2,3,4,train",
+        "b,,,,,train",
+        "c,1,2,3,4,val",
+        "d,1,2,3,4,test",
+    ]
+    put(tmp_path / "boxes.csv", "\n".join(rows))
+    dataset = build({"kind": "csv", "test_split": "val", "exhaustive": False}).read(tmp_path)
+    assert [(scene.name, scene.exhaustive) for scene in dataset.train] == [
+        ("a", False),
+        ("b", True),
+    ]

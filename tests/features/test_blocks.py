@@ -48,7 +48,9 @@ def test_every_hog_window_has_the_same_norm(image):
 def test_lbp_counts_uniform_patterns(image):
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(int)
     sums = sum(np.roll(grey, shift, (0, 1)) for shift in np.argwhere(np.ones((4, 4))) - 1)
-    bits = [np.roll(sums, (-2 * y, -2 * x), (0, 1)) > sums + lbp.TOLERANCE for y, x in lbp.NEIGHBOURS]
+    bits = [
+        np.roll(sums, (-2 * y, -2 * x), (0, 1)) > sums + lbp.TOLERANCE for y, x in lbp.NEIGHBOURS
+    ]
     codes = np.tensordot(2 ** np.arange(8), bits, 1)
     circles = [f"{code:08b}{code >> 7}" for code in range(256)]
     uniform = [code for code, circle in enumerate(circles) if circle.count("01") <= 1]

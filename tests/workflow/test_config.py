@@ -19,6 +19,7 @@ from support.validation import SCHEMAS
         ("experiments={acf: {features: {kind: afc}}}", "unknown kind 'afc'"),
         ("scale=2", "scale: 2 is greater"),
         ("dataset=inira", "'inira' is not among"),
+        ("datasets={inria: {train: [Trian]}}", "matches the train patterns"),
         ("data=nowhere", "no folder nowhere/INRIAPerson"),
     ],
 )

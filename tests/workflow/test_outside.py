@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pedlab
-from pedlab.datasets.pascal import read_boxes
+from pedlab.datasets.pascal import read_annotation
 
 MODULE = """
 import numpy as np
@@ -67,7 +67,7 @@ def test_own_data_needs_only_config(project, tmp_path):
     shutil.copytree(inria / "Train/pos", own)
     lines = ["image,x,y,w,h"]
     for image in sorted(own.iterdir()):
-        boxes = read_boxes(inria / "Train/annotations" / f"{image.stem}.txt")
+        boxes = read_annotation(inria / "Train/annotations" / f"{image.stem}.txt").boxes
         lines += [",".join([image.name, *map(str, box)]) for box in boxes]
     (own / "boxes.csv").write_text("\n".join(lines))
     settings = ["dataset=shop", "datasets={shop: {folder: shop, reader: {kind: csv}}}"]

@@ -67,3 +67,10 @@ def test_without_a_real_result_nothing_is_published_or_trained(project, tmp_path
     output = project.snakemake("publish", "--directory", str(tmp_path), check=False)
     assert "no finished result" in output
     assert not list(tmp_path.rglob("*.h5"))
+
+
+def test_part_of_a_target_does_not_replace_the_whole(project, published):
+    (published / "acf").mkdir(parents=True)
+    (published / "acf/other.png").touch()
+    assert "lacks other.png" in project.snakemake("publish", check=False)
+    assert [path.name for path in published.rglob("*.*")] == ["other.png"]

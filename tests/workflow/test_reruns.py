@@ -31,6 +31,7 @@ def test_a_finished_target_reruns_nothing(project):
         ("src/pedlab/evaluation/bootstrap.py", "= 1000", "= 2000", SCORING),
         ("src/pedlab/reporting/style.py", "#0072B2", "#0072B3", PLOTS),
         ("src/pedlab/reporting/miss_rate_plot.py", '"Miss rate"', '"Misses"', {"plot_miss_rate"}),
+        ("workflow/support/papers.py", "= float(", "= 2 * float(", SCORING),
         ("config/papers.csv", "0.331", "0.332", SCORING),
         ("small.yaml", "trees: 16", "trees: 17", TRAINING),
         ("small.yaml", "{negatives: 200}", "{negatives: 201}", SAMPLING),
@@ -61,7 +62,7 @@ def test_one_core_gives_the_same_results_as_two(project, tmp_path):
     data = f"data={project.root / 'resources'}"
     table = "results/inria/acf/table.csv"
     project.snakemake(table, "--directory", str(tmp_path), "--config", data, cores=1)
-    for file in ("results/inria/acf/seed0/detections.csv", table):
+    for file in ("results/inria/acf/seed0/detector.h5", table):
         assert (tmp_path / file).read_bytes() == (project.root / file).read_bytes()
 
 
@@ -81,3 +82,13 @@ def test_a_logic_hash_ignores_fields_that_newer_pythons_add():
     newer.body[0].some_later_field = []
     assert logic_hash(older) == logic_hash(newer)
     assert logic_hash(older) != logic_hash(ast.parse("def f(x):\n    return x + 0.0"))
+
+
+def test_new_scan_code_gives_a_model_other_bytes(project, tmp_path):
+    """Else a run that stopped after training would never detect again."""
+    for folder in ("resources", "results", ".snakemake"):
+        shutil.copytree(project.root / folder, tmp_path / folder)
+    model = "results/inria/acf/seed0/full/uncalibrated.h5"
+    with project.edited("src/pedlab/detection/scan.py", "def scan(pyr", "_ = 1\ndef scan(pyr"):
+        project.snakemake(model, "--directory", tmp_path)
+    assert (tmp_path / model).read_bytes() != (project.root / model).read_bytes()

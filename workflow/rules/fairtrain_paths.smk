@@ -76,7 +76,7 @@ def recipe_of_row(wildcards):
         FEATURES,
         "fairtrain.suppression",
         "fairtrain.threshold",
-        "fairtrain.rows.{row}.edge_filter",
+        "fairtrain.rows.{row}",
     ]
     return recipe("fairtrain/assemble_detector", *keys)({**wildcards, **row_of(wildcards)})
 
@@ -97,6 +97,19 @@ def of_rows(file, rows=None, dataset=None):
     return paths
 
 
+def of_needed_rows(file, rows):
+    """For a figure, which cannot say that a row was not run."""
+
+    def paths(wildcards):
+        if found := of_rows(file, rows)(wildcards):
+            return found
+        sys.exit(
+            f"This figure needs {' or '.join(rows)}, which `runs` or `fairtrain.only` leaves out."
+        )
+
+    return paths
+
+
 def report_recipe(script, *keys, **options):
     """Which rows are absent, and why, is part of what a table says."""
     return recipe(
@@ -105,6 +118,9 @@ def report_recipe(script, *keys, **options):
         "selected_runs",
         "fairtrain.rows",
         "fairtrain.only",
+        "fairtrain.seed",
+        "fairtrain.pools",
+        "present",
         *keys,
         files=[PAPERS],
         **options,

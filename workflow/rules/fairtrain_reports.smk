@@ -218,7 +218,7 @@ rule judge_fairtrain_claims:
 rule trace_pipeline:
     input:
         data=drawn_data,
-        detectors=of_rows("uncalibrated.h5", [FULL_METHOD]),
+        detectors=of_needed_rows("uncalibrated.h5", [FULL_METHOD]),
     output:
         table=FAIRTRAIN / "fig1.csv",
     log:
@@ -260,7 +260,7 @@ rule tabulate_validation_sizes:
 rule tabulate_thresholds:
     input:
         data=drawn_data,
-        sweeps=of_rows("sweep.h5", FIG4_ROWS),
+        sweeps=of_needed_rows("sweep.h5", FIG4_ROWS),
     output:
         table=FAIRTRAIN / "fig4.csv",
     log:

@@ -23,10 +23,13 @@ def run(job: Job) -> None:
             f"{source} holds no finished result, and the demo's are never published. "
             "Run a real target first, such as `acf`"
         )
+    destination = (
+        PUBLISHED if job.config["dataset"] == "inria" else PUBLISHED / job.config["dataset"]
+    )
     refusals = []
     for target, paths in targets.items():
         try:
-            _publish(paths, PUBLISHED / target, job)
+            _publish(paths, destination / target, job)
         except PedlabError as error:
             refusals.append(f"{target} was not published: {error}")
     if refusals:
@@ -36,6 +39,11 @@ def run(job: Job) -> None:
 def _publish(paths: list[Path], folder: Path, job: Job) -> None:
     """All of a target or none of it, so that its tables and plots agree."""
     records = vouch_for(paths, job.config)
+    names = {path.name for path in paths}
+    if lacking := [
+        old.name for old in folder.glob("*") if old.suffix in _SUFFIXES and old.name not in names
+    ]:
+        raise PedlabError(f"it lacks {min(lacking)}, which {folder} has; finish the target first")
     for path in paths:
         if not records[str(path)]["shows_images"]:
             copy(path, folder / path.name)

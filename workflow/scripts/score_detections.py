@@ -20,9 +20,7 @@ def run(job: Job) -> None:
         path = Path(entry["path"]).expanduser()
         found = read_results(path, dataset, entry.get("format"), entry.get("person_class"))
         runs[name] = {"": match_test(dataset, scale_heights(found, entry.get("height_scale", 1)))}
-    papers = (
-        {"acf": paper_figures("introspective", "adaboost platt")} if dataset.name == "INRIA" else {}
-    )
+    papers = {"acf": paper_figures(job, "introspective", "adaboost platt")}
     write_tidy(metrics_table(runs, papers, job.caveat), job.output("table"))
     write_tidy(miss_rate_curves(runs, job.caveat), job.output("curves"))
     write_tidy(reliability_tables(runs, job.caveat), job.output("bins"))

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from pedlab.errors import PedlabError
 from support.fingerprints import SOURCE
 from support.job import Job
 from support.release import copy, vouch_for
@@ -7,6 +8,8 @@ from support.settings import results_name
 
 
 def run(job: Job) -> None:
+    if job.config["dataset"] != "inria":
+        raise PedlabError("the package's models are INRIA's; use others with --model FILE")
     fairtrain = job.config["fairtrain"]
     models = {
         "acf": "acf/seed0/detector.h5",

@@ -5,13 +5,16 @@ import hashlib
 import json
 import os
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[2]
 SOURCE = ROOT / "src"
+# These decide when a script runs and where its files lie, not what it computes.
+_BOOKKEEPING = {"support.fingerprints", "support.provenance", "support.settings"}
 _KNOWN_FILES = Path(".snakemake/pedlab-file-hashes.json")
 
 
@@ -31,17 +34,16 @@ def code_hashes(script: str, kinds: Iterable[str]) -> dict[str, str]:
 
 def logic_hash(tree: ast.AST) -> str:
     """Blind to comments, docstrings and layout, and the same on every version of Python."""
-    return _short_hash(repr(_logic(tree)).encode())
+    return short_hash(repr(_logic(tree)).encode())
 
 
 @cache
 def data_hash(folder: Path, patterns: tuple[str, ...]) -> str:
-    """A hash of the names and bytes of the visible files at or under these glob patterns."""
+    """A hash of the names and bytes of the matching files."""
     # Rereading gigabytes on every start is too slow, so hashes are kept by size and change time.
     known = json.loads(_KNOWN_FILES.read_bytes()) if _KNOWN_FILES.exists() else {}
     fresh, listing = {}, []
-    tops = [top for pattern in patterns for top in folder.glob(pattern) if top.name[0] != "."]
-    for path in sorted({file for top in tops for file in _visible_files(top)}):
+    for path in matching_files(folder, patterns):
         status = path.stat()
         key = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         if key not in known:
@@ -52,7 +54,7 @@ def data_hash(folder: Path, patterns: tuple[str, ...]) -> str:
         partial = _KNOWN_FILES.with_suffix(f".{os.getpid()}")
         partial.write_text(json.dumps(known), encoding="utf-8")
         partial.replace(_KNOWN_FILES)
-    return _short_hash(json.dumps(listing).encode())
+    return short_hash(json.dumps(listing).encode())
 
 
 def file_hash(path: Path) -> str:
@@ -60,15 +62,25 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _short_hash(content: bytes) -> str:
+def short_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _visible_files(top: Path) -> Iterator[Path]:
-    if top.is_file():
-        yield top
-    for folder, _, names in os.walk(top, followlinks=True):
-        yield from (Path(folder, name) for name in names if not name.startswith("."))
+def matching_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
+    """The visible files at or under these patterns, in which `*` may span folders."""
+    patterns = [*patterns, *(f"{pattern}/*" for pattern in patterns)]
+    names = (name for name in _visible_files(folder) if any(fnmatchcase(name, p) for p in patterns))
+    return sorted(folder / name for name in names)
+
+
+@cache
+def _visible_files(top: Path) -> list[str]:
+    files = []
+    for folder, folders, names in os.walk(top, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        within = Path(folder).relative_to(top)
+        files += [(within / name).as_posix() for name in names if not name.startswith(".")]
+    return files
 
 
 @cache
@@ -78,8 +90,10 @@ def _locations() -> dict[str, str]:
 
 def _source_files(modules: Iterable[str]) -> list[Path]:
     """pedlab's, and the user's own in the working folder. Installed libraries are not followed."""
-    names = [f"{module.replace('.', '/')}.py" for module in modules]
-    return [base / name for name in names for base in (SOURCE, Path()) if (base / name).is_file()]
+    stems = [module.replace(".", "/") for module in modules if module not in _BOOKKEEPING]
+    ours = [base / f"{stem}.py" for stem in stems for base in (SOURCE, ROOT / "workflow")]
+    users = [Path(stem + end) for stem in stems for end in (".py", "/__init__.py")]
+    return [path for path in ours + users if path.is_file()]
 
 
 @cache
@@ -90,7 +104,9 @@ def _analyse(path: Path) -> tuple[str, list[Path]]:
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            modules += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+            package = path.parts[: -node.level] if node.level else ()  # only in users' code
+            module = ".".join(filter(None, [*package, node.module]))
+            modules += [module, *(f"{module}.{alias.name}" for alias in node.names)]
     return logic_hash(tree), _source_files(modules)
 
 

@@ -1,11 +1,10 @@
 """Users' own code and detections, as the config names them."""
 
-import glob
 import json
 from pathlib import Path
 from typing import Any
 
-from support.fingerprints import data_hash
+from support.fingerprints import data_hash, file_hash
 
 _WRAPPERS = {"features": "outside_features", "classifier": "outside_classifier"}
 _WINDOW = ("height", "width", "person_height")
@@ -34,5 +33,6 @@ def detections_for(config: dict[str, Any], dataset: str) -> dict[str, dict[str, 
     for name, entry in config["detections"].items():
         if entry["dataset"] == dataset:
             path = Path(entry["path"]).expanduser()
-            chosen[name] = entry | {"hash": data_hash(path.parent, (glob.escape(path.name),))}
+            digest = data_hash(path, ("*",)) if path.is_dir() else file_hash(path)
+            chosen[name] = entry | {"hash": digest}
     return chosen

@@ -3,6 +3,7 @@
 import csv
 
 from support.fingerprints import ROOT
+from support.job import Job
 
 
 def paper_rows(paper: str) -> dict[str, dict[str, float]]:
@@ -15,5 +16,6 @@ def paper_rows(paper: str) -> dict[str, dict[str, float]]:
     return rows
 
 
-def paper_figures(paper: str, row: str) -> dict[str, float]:
-    return paper_rows(paper).get(row, {})
+def paper_figures(job: Job, paper: str, row: str) -> dict[str, float]:
+    """None beside results on a data set other than the papers' own."""
+    return paper_rows(paper).get(row, {}) if job.dataset.name == "INRIA" else {}

@@ -8,8 +8,8 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from support.fingerprints import ROOT, code_hashes, data_hash, file_hash
-from support.settings import SettingsError, awaits_download, is_demo, settings_of
+from support.fingerprints import ROOT, code_hashes, data_hash, file_hash, matching_files
+from support.settings import SettingsError, awaits_download, has_data, is_demo, settings_of, sibling
 
 
 def make_recipe(
@@ -22,7 +22,10 @@ def make_recipe(
 ) -> dict[str, Any]:
     """`keys` are dotted paths into the settings of `results/NAME`; `files` are the project's."""
     settings = settings_of(config, name)
-    keys = [*keys, "reader"] if splits else keys
+    keys = [*keys, "reader"] if splits else [*keys]
+    if "present" in keys:  # which data sets have frames
+        names = {dataset: sibling(name, dataset) for dataset in config["datasets"]}
+        settings["present"] = {dataset: has_data(config, each) for dataset, each in names.items()}
     chosen = {key: _sorted(reduce(getitem, key.split("."), settings)) for key in sorted(keys)}
     return {
         "script": script,
@@ -45,6 +48,8 @@ def _split_hash(config: dict[str, Any], name: str, split: str) -> str:
             f"There is no folder {folder}. Put the data set there, or name the folder that holds "
             f"{folder.name} with `--config data=FOLDER` or in config/config.yaml."
         )
+    if not matching_files(folder, settings[split]):
+        raise SettingsError(f"No file in {folder} matches the {split} patterns {settings[split]}.")
     try:
         return data_hash(folder, tuple(settings[split]))
     except OSError as error:

@@ -4,6 +4,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from support.fingerprints import matching_files
 from support.outside import detections_for, with_wrappers
 
 DEMO = "demo"
@@ -44,7 +45,7 @@ def sibling(name: str, dataset: str) -> str:
 
 def has_data(config: dict[str, Any], name: str) -> bool:
     settings = settings_of(config, name)
-    return is_demo(name) or any(settings["folder"].glob(settings["train"][0]))
+    return is_demo(name) or bool(matching_files(settings["folder"], settings["train"][:1]))
 
 
 def awaits_download(config: dict[str, Any], name: str) -> bool:

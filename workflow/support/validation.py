@@ -1,5 +1,7 @@
 """Checking the config before anything runs."""
 
+import json
+import re
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -12,6 +14,7 @@ from support.outside import is_outside
 from support.settings import DEMO, PAPER_SECTIONS, SettingsError, experiments_of, section_of
 
 SCHEMAS = Path(__file__).parents[1] / "schemas"
+_SCALAR = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?|true|false|null", re.IGNORECASE)
 _PATHS = ("data", "folder", "path")
 
 
@@ -29,16 +32,15 @@ def validated(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _typed(value: Any) -> Any:
-    """`--config seeds=[0,1]` hands over the numbers and booleans inside a value as text."""
+    """`--config seeds=[0,1]` hands over the numbers in a value as text, and YAML does 1e-3."""
     if isinstance(value, dict):
         return {
             str(key): str(item) if key in _PATHS else _typed(item) for key, item in value.items()
         }
     if isinstance(value, list):
         return [_typed(item) for item in value]
-    if isinstance(value, str) and value.lstrip("-").replace(".", "", 1).isalnum():
-        parsed = yaml.safe_load(value)
-        return parsed if isinstance(parsed, int | float) else value
+    if isinstance(value, str) and _SCALAR.fullmatch(value):
+        return json.loads(value.lower())
     return value
 
 

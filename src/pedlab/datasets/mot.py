@@ -1,6 +1,7 @@
 """MOT15, MOT16 and MOT17 (Leal-Taixé et al. 2015, Milan et al. 2016)."""
 
 import re
+from collections import defaultdict
 from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,7 @@ from pedlab.datasets.boxes import by_image, checked_boxes
 from pedlab.datasets.folders import IMAGE_SUFFIXES, files_by_stem, files_under
 from pedlab.datasets.images import read_image
 from pedlab.datasets.scenes import Count, Dataset, Scene
+from pedlab.datasets.stills import split_named
 from pedlab.datasets.tracks import TrackReader
 from pedlab.errors import PedlabError
 from pedlab.formats.classes import PersonClass, is_person
@@ -33,20 +35,25 @@ class Mot(TrackReader):
 
     def read_undivided(self, folder: Path) -> Dataset:
         homes: dict[str, Path] = {}
+        splits = {}
         for path in files_under(folder, {".txt"}):
             if path.match("gt/gt.txt"):
                 home = path.absolute().parent.parent.resolve()
                 first = homes.setdefault(sequence_name(home.name), home)
+                splits[sequence_name(home.name)] = split_named(path.relative_to(folder).parts[:-3])
                 if first != home and first.name == home.name:
                     raise PedlabError(f"{first} and {home} share a name; keep one of them")
         if not homes:
             raise PedlabError(f"no sequence in {folder} has a gt/gt.txt")
-        scenes, lengths = [], {}
+        parts: dict[str, list[Scene]] = defaultdict(list)
+        lengths = {}
         for sequence, home in homes.items():
             frames, lengths[sequence] = self._read_sequence(sequence, home)
-            scenes += frames
-        counts = {"frames": Count(len(scenes), sum(lengths.values()))}
-        return Dataset("MOT", scenes, [], counts, lengths=lengths)
+            parts[splits[sequence]] += frames
+        counts = {"frames": Count(sum(map(len, parts.values())), sum(lengths.values()))}
+        test = (parts.pop("test", []) or parts.pop("val", [])) if len(parts) > 1 else []
+        train = [scene for part in parts.values() for scene in part]
+        return Dataset("MOT", train, test, counts, lengths=lengths)
 
     def _read_sequence(self, sequence: str, home: Path) -> tuple[list[Scene], int]:
         info = _read_info(home / "seqinfo.ini")

@@ -24,10 +24,6 @@ class Annotation(NamedTuple):
     size: tuple[int, int] | None
 
 
-def read_boxes(path: Path) -> np.ndarray:
-    return read_annotation(path).boxes
-
-
 def read_annotation(path: Path) -> Annotation:
     try:
         text = path.read_text(encoding="latin-1")

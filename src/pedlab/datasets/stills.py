@@ -68,11 +68,16 @@ class StillsReader(SplitReader):
             raise NoSuchClass(f"{folder}: {error}") from error
         parts = defaultdict(list)
         for still, scene in zip(stills, _scenes(folder, stills, people), strict=True):
-            parts[still.split].append(replace(scene, exhaustive=self.exhaustive))
+            parts[still.split].append(
+                replace(scene, exhaustive=self.exhaustive or not still.labels)
+            )
         # Public test images often come without their boxes.
         if len(parts) > 1 and not any(still.labels for still in stills if still.split == "test"):
             parts.pop("test", None)
-        test = parts.pop(self._tested(list(parts)), [])
+        tested = self._tested(list(parts))
+        test = parts.pop(tested, [])
+        if tested != "all":  # scoring `val` is no licence to train on `test`
+            parts.pop("test", None)
         train = [scene for part in parts.values() for scene in part]
         ids = tuple(sorted(int(key) for key in people if key.isdecimal()))
         return Dataset(self.name, train, test, {}, person_ids=ids)

@@ -63,5 +63,8 @@ class Rescoring:
         if getattr(model, "random_state", 0) is None:
             model.random_state = self.seed
         X = np.vstack([self.positives, self.negatives]) / np.float32(255)
-        model.fit(X, (np.arange(len(X)) < len(self.positives)).astype(int))
+        try:
+            model.fit(X, (np.arange(len(X)) < len(self.positives)).astype(int))
+        except ValueError as error:
+            raise PedlabError(f"{self.classifier.location} cannot be fitted: {error}") from error
         return model

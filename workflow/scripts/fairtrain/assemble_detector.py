@@ -9,7 +9,9 @@ from support.job import Job
 
 def run(job: Job) -> None:
     classifier = Rejectors(
-        load(job.input("pool"), Pool).edge_filter if job.settings["edge_filter"] else EdgeFilter(),
+        load(job.input("pool"), Pool).edge_filter
+        if job.part("rows")["edge_filter"]
+        else EdgeFilter(),
         tuple(load(path, Stage).rejector for path in job.inputs["stages"]),
         load(job.input("final"), Trained).model,
         job.settings["threshold"],

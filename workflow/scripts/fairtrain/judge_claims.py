@@ -1,3 +1,5 @@
+from math import nan
+
 from pedlab.detection.rejector_studies import Survivors, Sweep
 from pedlab.evaluation.measured import Measured
 from pedlab.reporting.claims import claims_table
@@ -6,13 +8,13 @@ from pedlab.reporting.tidy import write_tidy
 from support.fairtrain_results import by_row, facts_behind
 from support.fairtrain_rows import FIG4_ROWS
 from support.job import Job
-from support.papers import paper_rows
+from support.papers import paper_figures, paper_rows
 
 
 def run(job: Job) -> None:
     paper = paper_rows("fairtrain")
     lamrs = {row: each.estimate for row, each in by_row(job.inputs["lamrs"], Measured).items()}
-    printed = {row: figures["lamr"] for row, figures in paper.items() if "lamr" in figures}
+    printed = {row: paper_figures(job, "fairtrain", row).get("lamr", nan) for row in lamrs}
     claims = list(lamr_claims(lamrs, printed))
     if (sweeps := by_row(job.inputs["sweeps"], Sweep)).keys() == FIG4_ROWS.keys():
         boosted, em = (sweeps[row] for row in FIG4_ROWS)

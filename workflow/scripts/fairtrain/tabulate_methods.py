@@ -20,7 +20,10 @@ def run(job: Job) -> None:
     for metric, (inputs, dataset, unit) in _COLUMNS.items():
         keys = {"data_set": "Caltech" if dataset else job.dataset.name, "metric": unit}
         for row, method in TABLE2_ROWS.items():
-            paper, scale = paper_figures("fairtrain", row).get(metric), 100 if unit == "LAMR" else 1
+            paper, scale = (
+                paper_figures(job, "fairtrain", row).get(metric),
+                100 if unit == "LAMR" else 1,
+            )
             table.append(
                 keys | {"method": method} | cell(outcome(job, inputs, row, dataset), paper, scale)
             )

@@ -20,6 +20,6 @@ def run(job: Job) -> None:
             "final_classifier": final if row["optimiser"] == "bootstrapped" else f"EM, {final}",
             "objective": objective,
         }
-        paper = paper_figures("fairtrain", name)["lamr"]
+        paper = paper_figures(job, "fairtrain", name).get("lamr")
         table.append(keys | cell(outcome(job, "lamrs", name), paper, 100))
     write_tidy(pd.DataFrame(table), job.output("table"))
