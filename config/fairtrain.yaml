@@ -119,8 +119,8 @@ fairtrain:
     mined_run8: {<<: *full, about: "Run 8 on a pool mined from whole images", pool: mined}
     mined_run2: {about: "Run 2 on the mined pool", pool: mined, cascade: baseline}
     deep: &deep {about: "One rejector, then 768 trees of depth 5 on 40,000 unspliced samples", cascade: wide, rejectors: 1, learner: deep}
-    mined_hog: {<<: *deep, about: "The same on the mined pool", pool: mined}
-    mined_hog_lbp: {<<: *deep, about: "The same with HOG and LBP", pool: mined, features: hog_lbp}
+    mined_hog: {<<: *deep, about: "Row deep on the mined pool", pool: mined}
+    mined_hog_lbp: {<<: *deep, about: "Row deep on the mined pool, with HOG and LBP", pool: mined, features: hog_lbp}
 
   # By data set, the rows to run. Without an entry, all are.
   only: {}

@@ -10,7 +10,7 @@ rule sample_windows:
         "results/{data}/{experiment}/seed{seed}/benchmarks/sample_windows_{variant}.tsv"
     conda:
         ENVIRONMENT
-    threads: 2
+    threads: 1
     resources:
         mem_mb=1000,
     params:

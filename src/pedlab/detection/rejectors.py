@@ -78,7 +78,8 @@ class Rejectors:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Every survivor of the rejectors; without any, what the final classifier accepts."""
         *_, alive = self.survivors(maps, offsets, grid)
-        if isinstance(self.final, BoostedTrees):
+        # Vectors test every node, which pays only for shallow trees.
+        if isinstance(self.final, BoostedTrees) and self.final.depth == 2:
             starts, scores = sweep(self.final, maps, offsets, alive)
         else:
             rows, columns = np.nonzero(alive)

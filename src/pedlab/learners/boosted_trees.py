@@ -10,6 +10,8 @@ from pedlab.jit import kernel
 from pedlab.learners.matrices import check_array, checked_addresses
 from pedlab.learners.model import Model
 
+_ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
+
 
 @dataclass(frozen=True, eq=False)
 class BoostedTrees(Model):
@@ -84,15 +86,19 @@ def _walk(
 ) -> np.ndarray:
     scores = np.zeros(len(starts), np.float32)
     inner_nodes = uint64(offsets.shape[1])
-    for window, start in enumerate(starts):
-        score = np.float32(0)
+    nodes = np.empty(_ABREAST, np.uint64)
+    for first in range(0, len(starts), _ABREAST):
+        group = starts[first : first + _ABREAST]
         for tree in range(len(leaves)):
-            node = uint64(0)
+            for i in range(len(group)):
+                nodes[i] = 0
             for _ in range(depth):
-                right = buffer[start + offsets[tree, node]] > thresholds[tree, node]
-                node += node + uint64(1) + uint64(right)
-            score += leaves[tree, node - inner_nodes]
-        scores[window] = score
+                for i in range(len(group)):
+                    node = nodes[i]
+                    right = buffer[group[i] + offsets[tree, node]] > thresholds[tree, node]
+                    nodes[i] += node + uint64(1) + uint64(right)
+            for i in range(len(group)):
+                scores[uint64(first + i)] += leaves[tree, nodes[i] - inner_nodes]
     return scores
 
 
