@@ -13,3 +13,6 @@ dependencies:
   - py-opencv >=4.10
   - scikit-learn >=1.5
   - scipy >=1.13
+  - pyyaml >=6
+  - threadpoolctl >=3.5
+  - tqdm >=4.66

@@ -15,7 +15,10 @@ def run(job: Job) -> None:
         "acf": "acf/seed0/detector.h5",
         "hog": f"fairtrain/seed{fairtrain['seed']}/rows/{fairtrain['shipped']}/detector.h5",
     }
-    for name, file in models.items():
-        path = Path("results", results_name(job.config), file)
-        vouch_for([path], job.config)
+    results = Path("results", results_name(job.config))
+    trained = {name: results / file for name, file in models.items() if (results / file).exists()}
+    if not trained:
+        raise PedlabError(f"{results} holds no model to ship; run `acf` or `fairtrain` first")
+    vouch_for(list(trained.values()), job.config)
+    for name, path in trained.items():
         copy(path, SOURCE / "pedlab/models" / f"{name}.h5")
