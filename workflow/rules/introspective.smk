@@ -127,6 +127,8 @@ rule measure_introspective_rows:
         recipe=recipe(
             "introspective/measure_rows",
             "introspective.detectors",
+            "introspective.experiment",
+            "runs",
             "scale",
             splits=["train", "test"],
             files=[PAPERS],
@@ -160,6 +162,8 @@ rule plot_introspective_examples:
         recipe=recipe(
             "introspective/plot_examples",
             "introspective.detectors",
+            "introspective.experiment",
+            "runs",
             "scale",
             splits=["train", "test"],
         ),

@@ -13,7 +13,7 @@ from support.papers import paper_figures
 
 def run(job: Job) -> None:
     rows = read_rows(job.settings["detectors"], job.inputs["surveys"], job.dataset)
-    paper = {row.name: paper_figures("introspective", row.name) for row in rows}
+    paper = {row.name: paper_figures(job, "introspective", row.name) for row in rows}
     write_table(table1(rows, paper, job.caveat), job.output("table1"))
     write_table(seeds_table(rows, job.caveat), job.output("seeds"))
     write_table(claims_table(claims(rows, paper), job.caveat), job.output("claims"))
