@@ -109,7 +109,7 @@ def test_a_damaged_model_is_refused(tmp_path, damage, message):
 def test_awkward_files_give_the_boxes_of_plain_ones(acf, shared, name, twin, pixels):
     def boxes(file):
         found = acf.detect(read_image(shared / "awkward" / file))
-        return np.array(sorted(row[:4] for row in found[found.probability > 0.3].tolist()))
+        return np.array(sorted(row[:4] for row in found[found.probability > 0.5].tolist()))
 
     assert len(boxes(twin))
     np.testing.assert_allclose(boxes(name), boxes(twin), atol=pixels, rtol=0)

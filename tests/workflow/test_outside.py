@@ -1,5 +1,4 @@
 import shutil
-import tarfile
 
 import pandas as pd
 import pytest
@@ -76,11 +75,23 @@ def test_own_data_needs_only_config(project, tmp_path):
     assert pd.read_csv(tmp_path / table).set_index("metric").at["lamr", "measured"] < 100
 
 
-def test_a_real_target_without_data_fetches_inria(project, tmp_path):
-    """The archive is placed by hand, and too small, so nothing is asked of the network."""
-    (tmp_path / "resources").mkdir()
-    with tarfile.open(tmp_path / "resources/INRIAPerson.tar", "w") as archive:
-        archive.add(project.root / "resources/INRIAPerson", "INRIAPerson")
-    output = project.snakemake("acf", "--directory", tmp_path, check=False)
-    assert "INRIAPerson.tar unpacks, but has 6 test scenes, not 288" in output
-    assert not (tmp_path / "resources/INRIAPerson").exists()
+def test_a_real_target_without_data_fetches_inria_and_goes_on(project, tmp_path):
+    """The archive is placed by hand, so nothing is asked of the network."""
+    root = tmp_path / "INRIAPerson"
+    box = 'Bounding box for object 1 "PASperson" (Xmin, Ymin) - (Xmax, Ymax) : (0, 0) - (41, 100)\n'
+    files = {f"Train/neg/{number}.png": "" for number in range(1218)}
+    for split, scenes, people in (("Train", 614, 1237), ("Test", 288, 589)):
+        for number in range(scenes):
+            count = len(range(number, people, scenes))
+            files[f"{split}/pos/{number}.png"] = ""
+            header = f"Objects with ground truth : {count}\n"
+            files[f"{split}/annotations/{number}.txt"] = header + count * box
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    shutil.make_archive(tmp_path / "resources/INRIAPerson", "tar", tmp_path, root.name)
+
+    target = ["results/inria/acf/seed0/holdout.json", "--directory", tmp_path]
+    assert "download_dataset" in project.snakemake(*target)
+    assert (tmp_path / target[0]).exists()
+    assert "Nothing to be done" in project.snakemake(*target)
