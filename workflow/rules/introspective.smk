@@ -38,7 +38,7 @@ rule train_introspective_model:
     resources:
         mem_mb=3000,
     params:
-        recipe=recipe_with_wildcards(
+        recipe=recipe_of_base_experiment(
             "introspective/train_model",
             ".features",
             ".suppression",
@@ -94,7 +94,7 @@ rule survey_scenes:
     resources:
         mem_mb=2500,
     params:
-        recipe=recipe_with_wildcards(
+        recipe=recipe(
             "introspective/survey_scenes",
             "introspective.detectors.{detector}.corrections",
             "introspective.detectors.{detector}.sampled_share",

@@ -39,10 +39,10 @@ def survey_inputs(wildcards):
     return {role: expand(files, **wildcards) for role, files in paths.items()}
 
 
-def recipe_with_wildcards(script, *keys, **options):
+def recipe_of_base_experiment(*arguments, **options):
     def of_job(wildcards):
-        names = {**wildcards, "experiment": introspective_settings(wildcards)["experiment"]}
-        return recipe(script, *(key.format(**names) for key in keys), **options)(names)
+        experiment = introspective_settings(wildcards)["experiment"]
+        return recipe(*arguments, **options)({**wildcards, "experiment": experiment})
 
     return of_job
 
