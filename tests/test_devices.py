@@ -11,18 +11,18 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial.distance import cdist
 
-from pedlab import devices
+from pedlab.core.errors import PedlabError
+from pedlab.core.parallel import thread_map
 from pedlab.detection.detector import Detector
 from pedlab.detection.exact_scan import ExactScan
 from pedlab.detection.nms import GreedyNms
-from pedlab.detection.survey import Survey
-from pedlab.errors import PedlabError
 from pedlab.features.acf import Acf
 from pedlab.learners.covariances import Linear, SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
 from pedlab.learners.latent import Bumps, Standardiser
 from pedlab.learners.rvm import RvmPosterior
-from pedlab.parallel import thread_map
+from pedlab.native import devices
+from pedlab.papers.introspective.survey import Survey
 from pedlab.training.fairtrain.distances import nearest, squared_distances
 from pedlab.training.fairtrain.tomek import tomek_negatives
 from pedlab.training.growing import Growing
@@ -172,7 +172,11 @@ def test_an_unknown_device_is_refused(monkeypatch, scan):
 
 
 def error_on_asking_for_cuda(**variables):
-    command = [sys.executable, "-c", "from pedlab.devices import chosen_device; chosen_device()"]
+    command = [
+        sys.executable,
+        "-c",
+        "from pedlab.native.devices import chosen_device; chosen_device()",
+    ]
     environment = os.environ | {"PEDLAB_DEVICE": "cuda"} | variables
     return subprocess.run(command, env=environment, capture_output=True, text=True).stderr
 

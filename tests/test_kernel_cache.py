@@ -8,7 +8,7 @@ import pytest
 
 import pedlab
 
-KERNEL = """from pedlab.jit import kernel
+KERNEL = """from pedlab.native.jit import kernel
 {imports}
 
 @kernel

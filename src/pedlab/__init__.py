@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 if TYPE_CHECKING:
     from os import PathLike

@@ -6,7 +6,7 @@ import sys
 from pkgutil import resolve_name
 from typing import Any
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 PERMISSION = "PEDLAB_OUTSIDE_CODE"
 

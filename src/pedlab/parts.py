@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 _LOCATIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _KINDS = {location: kind for kind, location in _LOCATIONS.items()}

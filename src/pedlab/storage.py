@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 import h5py
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from pedlab.field_types import fits
-from pedlab.files import atomic_path
 from pedlab.parts import kind_of, part_class
 
 FORMAT_VERSION = 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from pedlab.core.boxes import ious
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.close_review import candidates
 from pedlab.detection.detector import Detector
@@ -12,7 +13,6 @@ from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
 from pedlab.evaluation.miss_rate import lamr
 from pedlab.features.pyramid import Pyramid
-from pedlab.overlaps import ious
 from pedlab.storage import load, save
 from pedlab.training.augmentation import jittered
 

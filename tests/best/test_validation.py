@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.detection.nms import GreedyNms
 from pedlab.training.validation import Validation, choose_others
 

@@ -12,7 +12,7 @@ from pedlab.calibration.conformal import conformal_threshold
 from pedlab.calibration.cross_validation import cross_validate, folds_of
 from pedlab.calibration.height_platt import HeightPlatt
 from pedlab.calibration.isotonic import Isotonic
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.evaluation.matching import Matches
 from pedlab.storage import load, save
 

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from pedlab import PedlabError
+from pedlab.core.parallel import thread_map
 from pedlab.datasets.seq import Seq, write_seq
-from pedlab.parallel import thread_map
 
 FRAMES = np.random.default_rng(0).integers(256, size=(6, 12, 16, 3), dtype=np.uint8)
 

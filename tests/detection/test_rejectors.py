@@ -4,7 +4,6 @@ import pytest
 from pedlab.datasets.inria import Inria
 from pedlab.detection.detector import Detector
 from pedlab.detection.nms import ThresholdNms
-from pedlab.detection.rejector_studies import count_survivors, lamr_by_threshold
 from pedlab.detection.rejectors import EdgeFilter, Rejectors
 from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
@@ -14,6 +13,7 @@ from pedlab.features.hog import Hog
 from pedlab.features.joined import Joined
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.learners.random_forest import RandomForest
+from pedlab.papers.fairtrain.rejector_studies import count_survivors, lamr_by_threshold
 from pedlab.training.fairtrain.selection import InstanceSelection
 
 FEATURES = Joined((Hog(), Edges()))

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from pedlab import PedlabError
+from pedlab.core.scenes import Scene
 from pedlab.datasets.inria import Inria
-from pedlab.datasets.scenes import Scene
 from pedlab.evaluation.bootstrap import estimate, mean, sample_weights
 from pedlab.evaluation.matching import match
 from pedlab.evaluation.miss_rate import highest_fppi, lamr, miss_rate_curve, weighted_lamr

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.learners.random_forest import RandomForest
 from pedlab.training.fairtrain.em import Em

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_curve
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.training.fairtrain.objectives import Recall, WindowLamr
 
 

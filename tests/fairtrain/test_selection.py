@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from pedlab.core.errors import PedlabError
+from pedlab.core.shards import Shard
 from pedlab.datasets.inria import Inria
-from pedlab.errors import PedlabError
 from pedlab.features.edges import Edges
 from pedlab.features.hog import Hog
 from pedlab.features.joined import Joined
-from pedlab.shards import Shard
 from pedlab.training.fairtrain.selection import Extraction, InstanceSelection, References
 
 FEATURES, SELECTION = Joined((Hog(), Edges())), InstanceSelection(400, 3, 0.6)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.storage import load, save
 from pedlab.training.fairtrain.samples import Samples
 from pedlab.training.fairtrain.splicing import balance, splice, splice_mistakes, weighted_subset

@@ -3,7 +3,7 @@ import pytest
 from imblearn.under_sampling import TomekLinks
 from scipy.spatial.distance import cdist
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.training.fairtrain.distances import nearest, squared_distances
 from pedlab.training.fairtrain.tomek import tomek_negatives
 

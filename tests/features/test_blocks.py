@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features import hog, lbp
 from pedlab.features.edges import Edges
 from pedlab.features.joined import Joined

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pedlab import PedlabError
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.formats.csv_reader import read_detections
 from pedlab.formats.csv_writer import COLUMNS, write_detections
 from pedlab.formats.image_names import scene_names

@@ -5,13 +5,11 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial.distance import cdist
 
-from pedlab.calibration.corrections import SIGMOID
+from pedlab.core.errors import PedlabError
 from pedlab.detection.detector import Detector
 from pedlab.detection.exact_scan import ExactScan
 from pedlab.detection.nms import GreedyNms
 from pedlab.detection.scored_windows import ScoredWindows
-from pedlab.detection.survey import Survey
-from pedlab.errors import PedlabError
 from pedlab.features.acf import Acf
 from pedlab.features.hog import Hog
 from pedlab.features.pyramid import Pyramid
@@ -19,6 +17,8 @@ from pedlab.learners.covariances import SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
 from pedlab.learners.latent import Bumps, Hyperplane, Standardiser
 from pedlab.learners.svm import LinearSvm, Margin
+from pedlab.papers.introspective.corrections import SIGMOID
+from pedlab.papers.introspective.survey import Survey
 from pedlab.storage import load, save
 from pedlab.training.growing import Growing
 

@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.covariances import Linear, SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
 from pedlab.learners.laplace import find_mode

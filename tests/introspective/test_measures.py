@@ -8,19 +8,18 @@ from scipy.stats import entropy
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
-from pedlab.calibration.corrections import SIGMOID, fit_corrections
-from pedlab.datasets.scenes import Scene
-from pedlab.errors import PedlabError
-from pedlab.evaluation import confident
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
 from pedlab.evaluation.matching import Matches, match
 from pedlab.evaluation.miss_rate import lamr
-from pedlab.evaluation.raw_windows import bin_windows, on_people
-from pedlab.reporting.introspective import curves
-from pedlab.reporting.introspective.claims import claims
-from pedlab.reporting.introspective.examples import example_scenes
-from pedlab.reporting.introspective.plots import plot_reliabilities
-from pedlab.reporting.introspective.rows import Row
-from pedlab.reporting.introspective.table import seeds_table, table1
+from pedlab.papers.introspective import confident, curves
+from pedlab.papers.introspective.claims import claims
+from pedlab.papers.introspective.corrections import SIGMOID, fit_corrections
+from pedlab.papers.introspective.examples import example_scenes
+from pedlab.papers.introspective.plots import plot_reliabilities
+from pedlab.papers.introspective.raw_windows import bin_windows, on_people
+from pedlab.papers.introspective.rows import Row
+from pedlab.papers.introspective.table import seeds_table, table1
 from pedlab.reporting.tidy import read_tidy, write_tidy
 
 

@@ -5,7 +5,7 @@ from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 from sklearn.tree import DecisionTreeClassifier
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost, RealAdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.logitboost import LogitBoost

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost, RealAdaBoost
 from pedlab.learners.logitboost import LogitBoost
 from pedlab.learners.random_forest import RandomForest

@@ -3,7 +3,7 @@ import pytest
 from numpy.random import default_rng
 from sklearn.ensemble import RandomForestClassifier
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.random_forest import ForestGrid, RandomForest
 
 

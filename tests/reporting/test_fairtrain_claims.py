@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pedlab.evaluation.bootstrap import Estimate
-from pedlab.reporting.fairtrain.claims import RangeClaim, lamr_claims
+from pedlab.papers.fairtrain.claims import RangeClaim, lamr_claims
 
 
 def between(low, high):

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from pedlab.cli import main
+from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression
 from pedlab.detection.close_review import CloseReview
 from pedlab.detection.soft_nms import SoftNms
-from pedlab.errors import PedlabError
 from pedlab.features.close_up import CloseUp
 from pedlab.features.contrasts import Contrasts
 from pedlab.features.hog import Hog

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
 from pedlab.datasets.inria import Inria
-from pedlab.datasets.scenes import Scene
 from pedlab.detection.nms import GreedyNms
-from pedlab.errors import PedlabError
 from pedlab.features.acf import Acf
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.training.holdout import choose_holdout, split, write_holdout

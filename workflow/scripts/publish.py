@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from support.job import Job
 from support.provenance import record_path
 from support.release import copy, vouch_for

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from support.fingerprints import SOURCE
 from support.job import Job
 from support.release import copy, vouch_for

@@ -12,8 +12,8 @@ from typing import Any
 
 import h5py
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from support.fingerprints import content_hash, file_hash, short_hash
 from support.job import Job
 from support.machine import environment, peak_memory_mb

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pedlab.datasets.scenes import Dataset
+from pedlab.core.scenes import Dataset
+from pedlab.core.shards import Shard
 from pedlab.parts import build
-from pedlab.shards import Shard
 from support.settings import SettingsError, settings_of
 
 

@@ -61,7 +61,7 @@ def _await_jobs() -> None:
 
 
 def _remove_partial_files(top: Path) -> None:
-    """As `pedlab.files.atomic_path` names them."""
+    """As `pedlab.core.files.atomic_path` names them."""
     for folder, folders, files in os.walk(top, followlinks=True):
         for name in matching(folders + files, ".*." + 8 * "[0-9a-f]" + ".partial*"):
             (shutil.rmtree if name in folders else os.unlink)(Path(folder, name))

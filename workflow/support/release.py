@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from support.freshness import why_stale
 from support.provenance import lineage
 from support.recipes import make_recipe

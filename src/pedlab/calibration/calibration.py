@@ -7,7 +7,7 @@ import numpy as np
 from pedlab.calibration.height_platt import HeightPlatt
 from pedlab.calibration.isotonic import Isotonic
 from pedlab.calibration.platt import Platt
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 METHODS = ("platt", "isotonic", "height")
 

@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.evaluation.matching import Matches
 
 

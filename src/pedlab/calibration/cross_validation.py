@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pedlab.calibration.calibration import Calibration
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.evaluation.matching import Matches
 
 FOLDS = 5

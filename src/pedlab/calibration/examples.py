@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 
 def checked_examples(

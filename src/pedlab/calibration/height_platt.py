@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from pedlab.calibration.examples import checked_examples
 from pedlab.calibration.platt import fit_logistic, sigmoid
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 
 @dataclass(frozen=True)

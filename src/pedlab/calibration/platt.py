@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pedlab.calibration.examples import checked_examples
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 
 @dataclass(frozen=True)

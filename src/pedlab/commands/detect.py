@@ -16,15 +16,15 @@ import pedlab
 from pedlab.commands.drawing import draw_boxes, save_image, video_writer
 from pedlab.commands.inputs import drawing_paths, find_files, is_video, relative_paths
 from pedlab.commands.startup import loading
+from pedlab.core.errors import PedlabError
+from pedlab.core.parallel import available_cores, thread_map
 from pedlab.datasets.images import read_image
 from pedlab.datasets.seq import Seq
 from pedlab.datasets.videos import Video, open_video
-from pedlab.devices import chosen_device
-from pedlab.errors import PedlabError
 from pedlab.features.pyramid import first_step
 from pedlab.formats.csv_writer import print_detections, write_detections
 from pedlab.formats.result_writers import FORMATS, Finding, write_by_video, write_coco, write_yolo
-from pedlab.parallel import available_cores, thread_map
+from pedlab.native.devices import chosen_device
 
 DRAWN_PROBABILITY = 0.5
 

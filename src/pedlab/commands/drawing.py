@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from pedlab.datasets.seq import Seq
 from pedlab.datasets.videos import Video
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
 
 _YELLOW, _BLACK = (240, 228, 66), (0, 0, 0)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX

@@ -17,8 +17,8 @@ from pedlab.commands.reports import (
     with_intervals,
 )
 from pedlab.commands.sources import Sources, check_output, parse_factor
-from pedlab.datasets.scenes import Dataset
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset
 from pedlab.evaluation.bootstrap import Estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.miss_rate import REFERENCE_FPPI, highest_fppi, miss_rate_curve

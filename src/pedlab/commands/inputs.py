@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pedlab.datasets.folders import IMAGE_SUFFIXES
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.formats.folders import IMAGE_SUFFIXES
 
 VIDEO_SUFFIXES = frozenset(
     {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".seq", ".webm", ".wmv"}

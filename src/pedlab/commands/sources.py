@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset
 from pedlab.datasets.inria import FOLDER_NAME
 from pedlab.datasets.layouts import KINDS, recognise
-from pedlab.datasets.scenes import Dataset
-from pedlab.errors import PedlabError
 from pedlab.formats.classes import NoSuchClass, PersonClass
 from pedlab.formats.results import read_results
 from pedlab.parts import part_class

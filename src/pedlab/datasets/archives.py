@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 _NESTED = (".tar", ".zip")
 _DEEPEST = 3

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
-from pedlab.errors import PedlabError
 from pedlab.formats.table import BoxTable, read_box_table
 from pedlab.formats.text import reading
 

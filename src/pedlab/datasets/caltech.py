@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.datasets.boxes import by_image
+from pedlab.core.boxes import by_image
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.caltech_setups import SETUPS, setup_name
-from pedlab.datasets.folders import files_under
 from pedlab.datasets.inria import SYNTHETIC_MARKER
-from pedlab.datasets.scenes import Count, Dataset, Scene
 from pedlab.datasets.seq import Seq
 from pedlab.datasets.vbb import read_vbb
-from pedlab.errors import PedlabError
+from pedlab.formats.folders import files_under
 
 FOLDER_NAME = "Caltech"
 TRAINING_SETS, TEST_SETS = range(6), range(6, 11)

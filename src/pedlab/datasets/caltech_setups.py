@@ -5,8 +5,8 @@ from math import inf
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.evaluation.matching import ASPECT_RATIO
+from pedlab.core.boxes import ASPECT
+from pedlab.core.errors import PedlabError
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Setup:
             seen = np.where(
                 visible.any(axis=1), visible[:, 2:].prod(axis=1) / (width * height), inf
             )
-            oddness = np.abs(width / height - ASPECT_RATIO)
+            oddness = np.abs(width / height - ASPECT)
         shaped = {None: True, True: oddness < 0.1, False: oddness > 0.1}[self.typical_shape]
         tall = (self.heights[0] <= height) & (height < self.heights[1])
         return tall & (self.visibility[0] <= seen) & (seen <= self.visibility[1]) & shaped

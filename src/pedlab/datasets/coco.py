@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pedlab.datasets.boxes import checked_boxes
+from pedlab.core.boxes import checked_boxes
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
-from pedlab.errors import PedlabError
 from pedlab.formats.text import read_json, reading
 
 

@@ -13,8 +13,8 @@ from urllib.request import Request, urlopen  # unlike `requests`, it speaks FTP,
 
 from tqdm import tqdm
 
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.archives import unpack
-from pedlab.errors import PedlabError
 from pedlab.parts import part_class
 
 _TIMEOUT_SECONDS = 30

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 MAX_PIXELS = 64_000_000
 

@@ -7,12 +7,12 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_by_stem
+from pedlab.core.boxes import ASPECT
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.images import read_image
 from pedlab.datasets.pascal import read_annotation
-from pedlab.datasets.scenes import Count, Dataset, Scene
-from pedlab.errors import PedlabError
-from pedlab.proportions import ASPECT
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_by_stem
 
 FOLDER_NAME = "INRIAPerson"
 CROPS = "96X160H96/Train/pos"

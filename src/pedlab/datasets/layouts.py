@@ -3,9 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-from pedlab.datasets.folders import files_under
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.voc import is_pascal_text
-from pedlab.errors import PedlabError
+from pedlab.formats.folders import files_under
 
 KINDS = ("inria", "caltech", "pets", "mot", "coco", "yolo", "voc", "pascal", "csv")
 

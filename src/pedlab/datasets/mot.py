@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.datasets.boxes import by_image, checked_boxes
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_by_stem, files_under
+from pedlab.core.boxes import by_image, checked_boxes
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.images import read_image
-from pedlab.datasets.scenes import Count, Dataset, Scene
 from pedlab.datasets.stills import split_named
 from pedlab.datasets.tracks import TrackReader
-from pedlab.errors import PedlabError
 from pedlab.formats.classes import PersonClass, is_person
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_by_stem, files_under
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
 from pedlab.formats.text import reading
 

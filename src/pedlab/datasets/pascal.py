@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 _CORNER = rf"\s*\({_NUMBER},{_NUMBER}\)\s*"

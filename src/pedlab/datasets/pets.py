@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.datasets.boxes import checked_boxes, from_centres
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
+from pedlab.core.boxes import checked_boxes, from_centres
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.images import read_image
 from pedlab.datasets.inria import SYNTHETIC_MARKER
 from pedlab.datasets.mot import Mot
-from pedlab.datasets.scenes import Count, Dataset, Scene
 from pedlab.datasets.tracks import TrackReader
-from pedlab.errors import PedlabError
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.formats.text import read_xml, reading
 
 FOLDER_NAME = "PETS2009"

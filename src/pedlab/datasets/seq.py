@@ -10,9 +10,9 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from pedlab.datasets.images import check_size, open_image, to_rgb
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
 
 _MAGIC = 0xFEED
 # Magic, name, version, header bytes, description; then width, height, bit depth, real bit depth,

@@ -11,8 +11,8 @@ from posixpath import dirname
 
 import numpy as np
 
-from pedlab.datasets.scenes import Count, Dataset, Scene
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Count, Dataset, Scene
 
 ENOUGH_SEQUENCES = 4
 BLOCKS_A_SEQUENCE = 10

@@ -11,13 +11,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from pedlab.datasets.boxes import by_image
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
+from pedlab.core.boxes import by_image
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset, Scene, no_boxes
 from pedlab.datasets.images import read_image
-from pedlab.datasets.scenes import Dataset, Scene, no_boxes
 from pedlab.datasets.splits import SplitReader
-from pedlab.errors import PedlabError
 from pedlab.formats.classes import NoSuchClass, PersonClass, person_classes
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.formats.image_names import name_parts
 
 _SPLIT_WORDS = {

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.inria import (
     CROP_HEIGHT,
     CROP_PERSON_HEIGHT,
@@ -21,7 +22,6 @@ from pedlab.datasets.inria import (
     SYNTHETIC_MARKER,
 )
 from pedlab.datasets.synthetic_streets import HEIGHT, WIDTH, draw_street
-from pedlab.errors import PedlabError
 
 
 def write_demo(

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from pedlab.core.boxes import ASPECT
 from pedlab.datasets.synthetic_people import draw_person, fill, muted_colour, stroke
-from pedlab.proportions import ASPECT
 
 WIDTH, HEIGHT = 320, 240
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pedlab.core.boxes import to_centres
 from pedlab.datasets import caltech, pets
-from pedlab.datasets.boxes import to_centres
 from pedlab.datasets.seq import write_seq
 from pedlab.datasets.synthetic import demo_folder
 from pedlab.datasets.synthetic_streets import HEIGHT, WIDTH, draw_street

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.datasets.scenes import Count, Dataset, Scene
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.splits import SplitReader
 
 

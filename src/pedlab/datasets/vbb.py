@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.io
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from pedlab.formats.text import reading
 
 _OBJECT = np.dtype([(name, object) for name in ("id", "pos", "occl", "lock", "posv")])

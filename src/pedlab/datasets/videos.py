@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.images import check_size
 from pedlab.datasets.seq import Seq
-from pedlab.errors import PedlabError
 
 
 class Video:

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from pedlab.datasets.boxes import checked_boxes, from_corners
+from pedlab.core.boxes import checked_boxes, from_corners
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.pascal import read_annotation
 from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
-from pedlab.errors import PedlabError
 from pedlab.formats.table import CORNERS, number_or_nan
 from pedlab.formats.text import read_xml, reading
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from pedlab.datasets.boxes import checked_boxes, from_centres
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under
+from pedlab.core.boxes import checked_boxes, from_centres
+from pedlab.core.errors import PedlabError
 from pedlab.datasets.images import image_size
 from pedlab.datasets.stills import Still, StillsReader, split_named
-from pedlab.errors import PedlabError
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_under
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
 from pedlab.formats.text import reading
 

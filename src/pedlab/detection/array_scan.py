@@ -6,8 +6,8 @@ import numpy as np
 
 from pedlab.detection.bump_exponents import Exponents
 from pedlab.detection.tiles import TILE, Tiling
-from pedlab.devices import Array, Device
 from pedlab.learners.latent import Bumps
+from pedlab.native.devices import Array, Device
 
 _HALF = TILE[0], TILE[1] // 2 + 1  # a real tile's other frequencies mirror these
 _TILES = 4

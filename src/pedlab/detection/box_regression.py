@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pedlab.errors import PedlabError
+from pedlab.core.boxes import ASPECT
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_array
-from pedlab.proportions import ASPECT
 
 _LONGEST_MOVE = 0.5
 _RIDGE = 0.4  # against features of unit variance

@@ -14,8 +14,8 @@ from numpy import float32, int32, uint64
 from pedlab.detection.bump_exponents import Exponents
 from pedlab.detection.tiles import TILE, Tiling, filter_spectra
 from pedlab.features.channels import CHANNELS
-from pedlab.jit import kernel
 from pedlab.learners.latent import Bumps
+from pedlab.native.jit import kernel
 
 _CELLS = TILE[0] * TILE[1]
 # So many tiles meet so many pairs of bumps, a run of frequencies at a time, within the caches.

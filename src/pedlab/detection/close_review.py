@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
 from pedlab.detection.nms import best_first, cluster
-from pedlab.errors import PedlabError
 from pedlab.features.close_up import CloseUp
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees

@@ -3,8 +3,8 @@ from typing import Protocol
 
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.scan import Suppression, WindowClassifier, scan
-from pedlab.errors import PedlabError
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features
 

@@ -10,14 +10,14 @@ from typing import Protocol
 import numpy as np
 import scipy.fft
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.array_scan import ArrayScan
 from pedlab.detection.bump_scan import BumpScan
 from pedlab.detection.tiles import TILE, Tiling, filter_spectra
-from pedlab.devices import CPU, Device, chosen_device
-from pedlab.errors import PedlabError
 from pedlab.features.channels import CHANNELS
 from pedlab.features.window import Features
 from pedlab.learners.latent import Bumps, Hyperplane
+from pedlab.native.devices import CPU, Device, chosen_device
 
 _PREPARING = threading.Lock()  # threads wait for one copy of the spectra
 

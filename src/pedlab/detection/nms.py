@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
+from pedlab.native.jit import kernel
 
 
 @dataclass(frozen=True)

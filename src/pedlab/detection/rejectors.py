@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.sweep import sweep
-from pedlab.errors import PedlabError
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.model import Model
 

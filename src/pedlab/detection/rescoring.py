@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.soft_cascade import SoftCascade
-from pedlab.errors import PedlabError
 from pedlab.learners.matrices import check_matrix
 from pedlab.outside import instantiate
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from pedlab.detection.exact_scan import ExactScan, windows_over
 from pedlab.detection.scan import Suppression, WindowClassifier
-from pedlab.devices import CPU, Device
 from pedlab.features.pyramid import Level, Pyramid
 from pedlab.features.window import Features, flat_offsets
+from pedlab.native.devices import CPU, Device
 
 
 @dataclass(frozen=True, eq=False)

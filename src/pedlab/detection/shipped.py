@@ -3,8 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.detector import Detector
-from pedlab.errors import PedlabError
 from pedlab.storage import load
 
 MODELS = Path(__file__).parents[1] / "models"

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pedlab.core.errors import PedlabError
 from pedlab.detection.nms import GreedyNms, best_first, cluster
-from pedlab.errors import PedlabError
 
 
 @dataclass(frozen=True)

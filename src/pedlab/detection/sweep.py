@@ -6,8 +6,9 @@ Neighbouring windows live and die together, so a run of them goes through as one
 import numpy as np
 from numpy import float32, uint8, uint32, uint64
 
-from pedlab.jit import kernel
-from pedlab.lanes import (
+from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.native.jit import kernel
+from pedlab.native.lanes import (
     LANES,
     Lanes,
     add,
@@ -19,7 +20,6 @@ from pedlab.lanes import (
     splat,
     store,
 )
-from pedlab.learners.boosted_trees import BoostedTrees
 
 _TOGETHER = 4  # trees between two looks at whether any window of a run is left
 

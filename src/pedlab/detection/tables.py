@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Scene
 from pedlab.detection.detector import Detector
-from pedlab.parallel import thread_map
 
 if TYPE_CHECKING:
     import pandas as pd

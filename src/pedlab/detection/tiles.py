@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.fft
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 TILE = 128, 64
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.detection.detector import Detector
 from pedlab.evaluation.bootstrap import Estimate, sample_weights
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
-from pedlab.errors import PedlabError
-from pedlab.proportions import ASPECT as ASPECT_RATIO
+from pedlab.core.boxes import ASPECT
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,7 @@ def _scene_positions(scenes: Sequence[Scene], names: "pd.Series") -> np.ndarray:
 
 def _standard_width(boxes: np.ndarray) -> np.ndarray:
     x, y, width, height = boxes.T
-    growth = ASPECT_RATIO * height - width
+    growth = ASPECT * height - width
     return np.column_stack([x - growth / 2, y, width + growth, height])
 
 

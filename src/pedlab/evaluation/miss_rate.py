@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.evaluation.bootstrap import ratio
 from pedlab.evaluation.matching import Matches
 

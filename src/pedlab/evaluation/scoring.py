@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.scenes import Dataset
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset
 from pedlab.evaluation.matching import Matches, match
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 _LINE = 64
 

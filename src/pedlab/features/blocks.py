@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy import uint64
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, Window
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 BLOCKS = 11, 5
 BORDER = STRIDE + 2

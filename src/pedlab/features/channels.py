@@ -11,8 +11,8 @@ from pedlab.features.aligned import aligned_zeros
 from pedlab.features.colour import luv_row
 from pedlab.features.gradient import average_across, gradient_row, sum_orientations
 from pedlab.features.window import STRIDE
-from pedlab.jit import kernel
-from pedlab.lanes import LANES
+from pedlab.native.jit import kernel
+from pedlab.native.lanes import LANES
 
 CELL = STRIDE
 COLOURS = 3

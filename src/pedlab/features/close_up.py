@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.acf import Acf
 from pedlab.features.blocks import Blocks
 from pedlab.features.channels import aggregate_channels

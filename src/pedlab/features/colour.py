@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32 as f32
 
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 _WHITE_U, _WHITE_V = 0.197833, 0.468331
 

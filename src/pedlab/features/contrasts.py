@@ -11,9 +11,9 @@ import numpy as np
 from numpy import float32 as f32
 from numpy import uint64
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.channels import CHANNELS, COLOURS
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 _LARGEST = 6, 4  # a rectangle's rows and columns
 _LEVELS = np.array([690, 860, 1130] + [150] * (CHANNELS - COLOURS), f32)  # to a channel's unit

@@ -8,11 +8,11 @@ import numpy as np
 from numpy import float32 as f32
 from numpy import uint64
 
+from pedlab.core.boxes import ASPECT
 from pedlab.features.blocks import Blocks, pool
 from pedlab.features.gradient import average_across
 from pedlab.features.window import STRIDE
-from pedlab.jit import kernel
-from pedlab.proportions import ASPECT
+from pedlab.native.jit import kernel
 
 
 @dataclass(frozen=True)

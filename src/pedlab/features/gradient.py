@@ -4,7 +4,7 @@ import numpy as np
 from numpy import float32 as f32
 
 from pedlab.features.window import STRIDE
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 
 @kernel

@@ -9,7 +9,7 @@ from numpy import uint64
 from pedlab.features.blocks import Blocks, pool
 from pedlab.features.gradient import average_across, gradient_row, sum_orientations
 from pedlab.features.window import STRIDE
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 BINS = 12
 UNIT = 400

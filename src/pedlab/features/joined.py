@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.blocks import Blocks
 from pedlab.features.window import Window
 

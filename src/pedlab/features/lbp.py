@@ -9,7 +9,7 @@ from numpy import uint8, uint16, uint64
 
 from pedlab.features.blocks import Blocks, pool
 from pedlab.features.window import STRIDE
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 PATTERNS = 58
 NEIGHBOURS = (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)

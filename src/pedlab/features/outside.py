@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, Window
 from pedlab.outside import instantiate
 

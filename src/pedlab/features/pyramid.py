@@ -8,7 +8,7 @@ from itertools import count, groupby, takewhile
 import cv2
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.features.window import ASPECT, STRIDE, Features, Window, flat_offsets
 
 SCALES_PER_OCTAVE = 8

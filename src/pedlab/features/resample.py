@@ -12,7 +12,7 @@ from numpy import uint16
 
 from pedlab.features.aligned import aligned_zeros
 from pedlab.features.words import FRACTION_BITS, TAPS, TILE, WORDS, blend, transpose_tile
-from pedlab.jit import kernel
+from pedlab.native.jit import kernel
 
 
 @kernel

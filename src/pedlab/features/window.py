@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.proportions import ASPECT
+from pedlab.core.boxes import ASPECT
+from pedlab.core.errors import PedlabError
 
 STRIDE = 4
 """Pixels between neighbouring windows, and so between the entries of a feature map."""

@@ -6,7 +6,7 @@ Arrays must be contiguous, and no index is checked.
 from llvmlite import ir
 from numba import types
 
-from pedlab.lanes import address, operation
+from pedlab.native.lanes import address, operation
 
 WORDS = 32
 TILE = 8

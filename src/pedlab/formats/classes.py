@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 PersonClass = str | int | tuple[str | int, ...] | None
 """Names or numbers. None means the class that is named like a person, or the only number."""

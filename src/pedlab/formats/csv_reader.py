@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.formats.classes import PersonClass, is_person
 from pedlab.formats.image_names import scene_names
 from pedlab.formats.table import read_box_table

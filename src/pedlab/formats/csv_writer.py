@@ -8,7 +8,7 @@ from typing import TextIO
 
 import numpy as np
 
-from pedlab.files import atomic_path
+from pedlab.core.files import atomic_path
 
 COLUMNS = ("image", "x", "y", "w", "h", "score", "probability")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PureWindowsPath
 
-from pedlab.datasets.folders import IMAGE_SUFFIXES
-from pedlab.datasets.scenes import Scene
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
+from pedlab.formats.folders import IMAGE_SUFFIXES
 
 Parts = tuple[str, ...]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.formats.table import number_or_nan
 
 _SPACE_BETWEEN_NUMBERS = re.compile(r"\d\s+[-+.\d]")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 
 FORMATS = ("csv", "caltech", "mot", "coco", "yolo")
 

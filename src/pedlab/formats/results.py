@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.boxes import checked_boxes
+from pedlab.core.boxes import checked_boxes
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset, Scene
 from pedlab.datasets.coco import coco_key
-from pedlab.datasets.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.datasets.images import read_image
-from pedlab.datasets.scenes import Dataset, Scene
 from pedlab.datasets.yolo import CLASS_LIST, read_yolo_rows
-from pedlab.errors import PedlabError
 from pedlab.formats.classes import PersonClass, is_person
 from pedlab.formats.csv_reader import read_detections
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.formats.image_names import name_parts, scene_names
 from pedlab.formats.number_rows import split_fields
 from pedlab.formats.result_writers import FORMATS

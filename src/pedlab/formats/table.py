@@ -11,7 +11,7 @@ from typing import TextIO
 import numpy as np
 import pandas as pd
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 SIDES = ["x", "y", "w", "h"]
 CORNERS = ["xmin", "ymin", "xmax", "ymax"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 MAX_FILE_BYTES = 500_000_000
 

@@ -6,11 +6,11 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.boxes import checked_boxes
-from pedlab.datasets.folders import files_under
+from pedlab.core.boxes import checked_boxes
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Dataset
 from pedlab.datasets.mot import MAX_FRAMES, check_frames, sequence_name
-from pedlab.datasets.scenes import Dataset
-from pedlab.errors import PedlabError
+from pedlab.formats.folders import files_under
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
 from pedlab.formats.table import SIDES
 from pedlab.formats.text import reading

@@ -9,8 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy import int32, uint8, uint64
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.matrices import training_columns
 from pedlab.learners.splits import (
@@ -23,6 +22,7 @@ from pedlab.learners.splits import (
     split_node,
     unpack,
 )
+from pedlab.native.jit import kernel
 
 _MAX_LEAF = 5.0
 _MAX_RESPONSE = 4.0  # LogitBoost's bound on its working response

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.devices import CPU, Array, Device
 from pedlab.learners.latent import (
     Bumps,
     Hyperplane,
@@ -13,6 +12,7 @@ from pedlab.learners.latent import (
     check_number,
     squared_distances,
 )
+from pedlab.native.devices import CPU, Array, Device
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import uint64
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_array, checked_addresses
 from pedlab.learners.model import Model
+from pedlab.native.jit import kernel
 
 FULL_VOTE = 255
 _CACHE_LINE = 64

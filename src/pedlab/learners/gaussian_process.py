@@ -9,8 +9,7 @@ from scipy.linalg import bandwidth, blas, lapack
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from pedlab.devices import CPU, Array, Device, chosen_device
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.covariances import Covariance
 from pedlab.learners.laplace import Mode, evidence_gradient, find_mode
 from pedlab.learners.latent import (
@@ -24,6 +23,7 @@ from pedlab.learners.latent import (
     check_number,
     expected_sigmoid,
 )
+from pedlab.native.devices import CPU, Array, Device, chosen_device
 
 log = logging.getLogger(__name__)
 

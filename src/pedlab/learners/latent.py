@@ -7,9 +7,9 @@ from numbers import Real
 import numpy as np
 from scipy.special import expit, ndtr
 
-from pedlab.devices import CPU, Array, Device
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_array, check_labels, check_matrix
+from pedlab.native.devices import CPU, Array, Device
 
 _NODES = np.arange(-20, 20.25, 0.5)
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy import uint64
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
+from pedlab.native.jit import kernel
 
 
 def check_matrix(X: np.ndarray) -> None:

@@ -6,8 +6,7 @@ from math import isqrt
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
 from pedlab.learners.forest import FULL_VOTE, Forest, add_votes
 from pedlab.learners.matrices import training_columns
 from pedlab.learners.splits import (
@@ -20,6 +19,7 @@ from pedlab.learners.splits import (
     split_node,
     unpack,
 )
+from pedlab.native.jit import kernel
 
 
 @dataclass(frozen=True)

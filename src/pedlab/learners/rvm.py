@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from threadpoolctl import threadpool_limits
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.covariances import SquaredExponential
 from pedlab.learners.latent import (
     Bumps,

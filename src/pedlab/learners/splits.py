@@ -9,8 +9,8 @@ from typing import SupportsInt
 import numpy as np
 from numpy import float32, int32, int64, uint8, uint64
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
+from pedlab.native.jit import kernel
 
 TOTAL_WEIGHT = 2**29
 """What a tree's weights should add up to. It leaves room for rounding within 31 bits."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.latent import Hyperplane, Products, Standardiser, both_classes
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from pedlab.errors import PedlabError
-from pedlab.files import atomic_path
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 
 # Okabe and Ito's colours, less the yellow. Dashes and markers tell series apart in grey too.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

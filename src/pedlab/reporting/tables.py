@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
 from pedlab.evaluation.bootstrap import Estimate
-from pedlab.files import atomic_path
 from pedlab.reporting.seeds import Repeated
 from pedlab.reporting.tidy import caveat_of, write_tidy
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pedlab.files import atomic_path
+from pedlab.core.files import atomic_path
 from pedlab.formats.csv_writer import FORMULA_STARTS
 
 _NUMBERS = (

@@ -8,11 +8,11 @@ from typing import Protocol
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
 from pedlab.detection.exact_scan import ExactScan, LatentModel
 from pedlab.detection.scan import Suppression
 from pedlab.detection.scored_windows import ScoredWindows
-from pedlab.errors import PedlabError
 from pedlab.features.window import Features
 from pedlab.training.sampling import Proposer, Windows, sample_negatives
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+from pedlab.core.scenes import Scene
 
 
 def choose_holdout(scenes: Sequence[Scene], share: float, rng: np.random.Generator) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.detection.scan import Suppression, scan
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.features.window import Features

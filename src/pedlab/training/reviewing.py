@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Scene
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.close_review import CloseReview, candidates
 from pedlab.detection.detector import Detector
@@ -22,7 +23,6 @@ from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import STRIDE
 from pedlab.learners.adaboost import RealAdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parallel import thread_map
 from pedlab.training.augmentation import jittered, leaning, rephotographed
 from pedlab.training.sampling import background_views, is_background, is_body_part, tall_people
 from pedlab.training.views import View, views_of

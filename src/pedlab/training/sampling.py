@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
-from pedlab.errors import PedlabError
+from pedlab.core.boxes import areas, ious, shared_areas
+from pedlab.core.errors import PedlabError
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Scene
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import ASPECT, Features
-from pedlab.overlaps import areas, ious, shared_areas
-from pedlab.parallel import thread_map
 from pedlab.training.views import View, views_of
 
 Proposer = Callable[[Pyramid, np.random.Generator], np.ndarray]

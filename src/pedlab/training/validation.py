@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from pedlab.calibration.platt import fit_logistic
-from pedlab.datasets.scenes import Scene
+from pedlab.core.boxes import ious
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Scene
 from pedlab.detection.scan import Suppression
 from pedlab.evaluation.matching import Matches, match
-from pedlab.overlaps import ious
-from pedlab.parallel import thread_map
 from pedlab.training.holdout import choose_background
 from pedlab.training.sampling import is_body_part
 from pedlab.training.views import View, views_of

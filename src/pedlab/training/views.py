@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 
 
 @dataclass(frozen=True)

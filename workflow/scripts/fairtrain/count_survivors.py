@@ -1,5 +1,5 @@
 from pedlab.detection.detector import Detector
-from pedlab.detection.rejector_studies import count_survivors
+from pedlab.papers.fairtrain.rejector_studies import count_survivors
 from pedlab.storage import load, save
 from support.job import Job
 

@@ -1,9 +1,9 @@
 from math import nan
 
-from pedlab.detection.rejector_studies import Survivors, Sweep
 from pedlab.evaluation.measured import Measured
+from pedlab.papers.fairtrain.claims import cascade_claims, lamr_claims, threshold_claims
+from pedlab.papers.fairtrain.rejector_studies import Survivors, Sweep
 from pedlab.reporting.claims import Claim, claims_over_seeds, claims_table
-from pedlab.reporting.fairtrain.claims import cascade_claims, lamr_claims, threshold_claims
 from pedlab.reporting.tidy import write_tidy
 from support.fairtrain_results import by_row, facts_behind, seed_of
 from support.fairtrain_rows import FIG4_ROWS

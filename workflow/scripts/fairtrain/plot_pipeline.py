@@ -1,4 +1,4 @@
-from pedlab.reporting.fairtrain.pipeline import plot_pipeline
+from pedlab.papers.fairtrain.pipeline import plot_pipeline
 from pedlab.reporting.tidy import read_tidy
 from support.job import Job
 

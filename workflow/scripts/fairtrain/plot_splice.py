@@ -1,4 +1,4 @@
-from pedlab.reporting.fairtrain.splice import plot_splice
+from pedlab.papers.fairtrain.splice import plot_splice
 from support.job import Job
 
 

@@ -1,4 +1,4 @@
-from pedlab.reporting.fairtrain.curves import plot_thresholds
+from pedlab.papers.fairtrain.curves import plot_thresholds
 from pedlab.reporting.tidy import read_tidy
 from support.job import Job
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from pedlab.detection.detector import Detector
-from pedlab.detection.rejector_studies import Sweep, lamr_by_threshold
+from pedlab.papers.fairtrain.rejector_studies import Sweep, lamr_by_threshold
 from pedlab.storage import load, save
 from pedlab.training.holdout import split
 from support.job import Job

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from pedlab.reporting.fairtrain.cells import cell
+from pedlab.papers.fairtrain.cells import cell
 from pedlab.reporting.tidy import write_tidy
 from support.fairtrain_results import outcome
 from support.fairtrain_rows import TABLE2_ROWS

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from pedlab.detection.rejector_studies import Sweep
+from pedlab.papers.fairtrain.rejector_studies import Sweep
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
 from pedlab.reporting.tidy import write_tidy

@@ -1,10 +1,10 @@
 import logging
 
-from pedlab.calibration.corrections import fit_corrections
 from pedlab.detection.detector import Detector
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
+from pedlab.papers.introspective.corrections import fit_corrections
 from pedlab.storage import load, save
 from pedlab.training.holdout import split
 from support.job import Job

@@ -1,9 +1,9 @@
 from pedlab.detection.detector import Detector
+from pedlab.papers.introspective import curves
+from pedlab.papers.introspective.claims import claims
+from pedlab.papers.introspective.rows import read_rows
+from pedlab.papers.introspective.table import models_table, seeds_table, table1
 from pedlab.reporting.claims import claims_table
-from pedlab.reporting.introspective import curves
-from pedlab.reporting.introspective.claims import claims
-from pedlab.reporting.introspective.rows import read_rows
-from pedlab.reporting.introspective.table import models_table, seeds_table, table1
 from pedlab.reporting.tables import write_table
 from pedlab.reporting.tidy import write_tidy
 from pedlab.storage import load

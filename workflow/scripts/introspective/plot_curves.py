@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pedlab.reporting.introspective.plots import plot_det, plot_entropies, plot_reliabilities
+from pedlab.papers.introspective.plots import plot_det, plot_entropies, plot_reliabilities
 from pedlab.reporting.tidy import read_tidy
 from support.job import Job
 

@@ -1,5 +1,5 @@
-from pedlab.reporting.introspective.examples import plot_false_positives, plot_outcomes
-from pedlab.reporting.introspective.rows import read_rows
+from pedlab.papers.introspective.examples import plot_false_positives, plot_outcomes
+from pedlab.papers.introspective.rows import read_rows
 from support.job import Job
 
 

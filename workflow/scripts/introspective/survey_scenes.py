@@ -4,11 +4,11 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from pedlab.calibration.corrections import SIGMOID
+from pedlab.core.errors import PedlabError
 from pedlab.detection.detector import Detector
 from pedlab.detection.exact_scan import ExactScan
-from pedlab.detection.survey import UNCORRECTED, Survey
-from pedlab.errors import PedlabError
+from pedlab.papers.introspective.corrections import SIGMOID
+from pedlab.papers.introspective.survey import UNCORRECTED, Survey
 from pedlab.storage import load
 from support.job import Job
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.learners.model import Learner
 from pedlab.training.fairtrain.samples import Samples, SampleSpace, Trained

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.training.fairtrain.bootstrapping import Bootstrapping, Round

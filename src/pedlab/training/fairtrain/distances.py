@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pedlab.devices import Array, Device, chosen_device
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_matrix
+from pedlab.native.devices import Array, Device, chosen_device
 
 # Sums of that many products of centred bytes are exact in float32, in whatever order.
 _FEATURES_A_PASS = 512

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.learners.model import Learner, Model
 from pedlab.storage import load, save

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 
 _STEPS = 4096

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.errors import PedlabError
-from pedlab.jit import kernel
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_array, check_matrix, transposed
 from pedlab.learners.model import Learner, Model
+from pedlab.native.jit import kernel
 
 _ROWS_A_BLOCK = 1024
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Scene
+from pedlab.core.shards import WHOLE, Shard
 from pedlab.detection.nms import GreedyNms
 from pedlab.detection.rejectors import EDGE_FEATURES, EdgeFilter
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features, flat_offsets
-from pedlab.parallel import thread_map
-from pedlab.shards import WHOLE, Shard
 from pedlab.training.fairtrain.pool import Pool
 from pedlab.training.mining import Mining
 from pedlab.training.sampling import (

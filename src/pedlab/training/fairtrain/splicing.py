@@ -4,7 +4,7 @@ from math import isqrt
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.training.fairtrain.samples import Samples
 

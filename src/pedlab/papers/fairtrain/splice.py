@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.features.hog import BINS, Hog
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import STRIDE

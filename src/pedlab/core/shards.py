@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 Item = TypeVar("Item")
 

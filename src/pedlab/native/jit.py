@@ -17,9 +17,9 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from pedlab.files import atomic_path
+from pedlab.core.files import atomic_path
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^from pedlab\.([\w.]+) import", re.MULTILINE)
 _CACHE_ROOT = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("pedlab"))
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.scenes import Dataset
-from pedlab.evaluation import confident
+from pedlab.core.scenes import Dataset
 from pedlab.evaluation.bootstrap import Estimate, Metric, estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.scoring import match_test
 from pedlab.evaluation.summary import summarise
+from pedlab.papers.introspective import confident
 from pedlab.reporting.seeds import Repeated, over_seeds
 
 _LABELS = {

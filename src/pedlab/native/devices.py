@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 
 Array = Any
 """On a device. Only what the array API standard defines may be done with it."""

@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.patheffects import withStroke
 
-from pedlab.datasets.scenes import Scene
-from pedlab.evaluation.confident import confident
-from pedlab.evaluation.raw_windows import on_people
-from pedlab.reporting.introspective.rows import Row
+from pedlab.core.scenes import Scene
+from pedlab.papers.introspective.confident import confident
+from pedlab.papers.introspective.raw_windows import on_people
+from pedlab.papers.introspective.rows import Row
 from pedlab.reporting.style import figure_file, line_style
 
 _SIDES = list("xywh")

@@ -7,7 +7,8 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.scenes import Dataset, Scene
+from pedlab.core.parallel import thread_map
+from pedlab.core.scenes import Dataset, Scene
 from pedlab.detection.detector import Detector
 from pedlab.detection.rejectors import EDGE_FEATURES, Rejectors, least_score
 from pedlab.evaluation.bootstrap import Estimate, estimate, ratio, sample_weights
@@ -15,7 +16,6 @@ from pedlab.evaluation.miss_rate import weighted_lamr
 from pedlab.evaluation.scoring import match_test
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import flat_offsets
-from pedlab.parallel import thread_map
 
 
 @dataclass(frozen=True, eq=False)

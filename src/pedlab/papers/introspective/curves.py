@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pedlab.evaluation.bootstrap import Estimate, ratio, sample_weights
-from pedlab.evaluation.confident import confident, entropy, probabilities
 from pedlab.evaluation.miss_rate import REFERENCE_FPPI
 from pedlab.evaluation.probabilities import reliability_bins
-from pedlab.reporting.introspective.rows import Row
+from pedlab.papers.introspective.confident import confident, entropy, probabilities
+from pedlab.papers.introspective.rows import Row
 
 _CROWDED = 20  # a bin needs more than this to be shown
 

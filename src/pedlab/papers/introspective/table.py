@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from pedlab.reporting.introspective.rows import Row
+from pedlab.papers.introspective.rows import Row
 from pedlab.reporting.tables import result
 
 Figures = Mapping[str, Mapping[str, float]]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pedlab.core.boxes import ASPECT
+
 
 def no_boxes() -> np.ndarray:
     return np.empty((0, 4))
@@ -53,6 +55,8 @@ class Dataset:
     """The class numbers that mean a person, where the annotations number their classes."""
     overlap: float = 0.5
     """How much a detection must overlap a person or an ignore region."""
+    aspect: float | None = ASPECT
+    """Boxes are reshaped to this width over height before they are matched. None leaves them."""
     scored_heights: tuple[float, float] = (0, np.inf)
     """Detections count from the first height up to, but not at, the second."""
 

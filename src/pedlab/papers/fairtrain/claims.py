@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.detection.rejector_studies import Survivors, Sweep
 from pedlab.evaluation.bootstrap import Estimate
+from pedlab.papers.fairtrain.rejector_studies import Survivors, Sweep
 from pedlab.reporting.claims import Claim
 
 LITTLE = 0.02

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pedlab.evaluation.matching import ASPECT_RATIO
+from pedlab.core.boxes import ASPECT
 from pedlab.evaluation.probabilities import BINS
 
 
@@ -12,7 +12,7 @@ def on_people(boxes: np.ndarray, people: np.ndarray, overlap: float = 0.5) -> np
     hit = np.zeros(len(boxes), bool)
     corners, ends, areas = boxes[:, :2], boxes[:, :2] + boxes[:, 2:], boxes[:, 2] * boxes[:, 3]
     for person in people:
-        size = person[3] * np.array([ASPECT_RATIO, 1])
+        size = person[3] * np.array([ASPECT, 1])
         corner = person[:2] + (person[2:] - size) / 2
         width, height = (np.minimum(ends, corner + size) - np.maximum(corners, corner)).clip(0).T
         hit |= width * height >= overlap * (areas + size.prod() - width * height)

@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
+
+ASPECT = 0.41
+"""A standing person's width over their height (Dollár et al. 2012)."""
 
 
 def checked_boxes(rows: ArrayLike) -> np.ndarray:
@@ -36,3 +39,20 @@ def by_image(boxes: np.ndarray, image: np.ndarray, images: int) -> list[np.ndarr
     ordered = boxes[np.argsort(image, kind="stable")]
     ends = np.cumsum(np.bincount(image, minlength=images)).tolist()
     return [ordered[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def areas(boxes: np.ndarray) -> np.ndarray:
+    """(boxes, 1)"""
+    return boxes[:, 2:].prod(axis=1, keepdims=True)
+
+
+def shared_areas(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """(boxes, others)"""
+    ends = np.minimum(boxes[:, None, :2] + boxes[:, None, 2:], others[:, :2] + others[:, 2:])
+    return (ends - np.maximum(boxes[:, None, :2], others[:, :2])).clip(0).prod(axis=2)
+
+
+def ious(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """(boxes, others) intersections over unions."""
+    shared = shared_areas(boxes, others)
+    return shared / (areas(boxes) + areas(others).T - shared)

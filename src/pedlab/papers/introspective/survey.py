@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pedlab.datasets.scenes import Scene
+from pedlab.core.scenes import Scene
 from pedlab.detection.detector import Calibrator, Detector
 from pedlab.detection.exact_scan import LatentModel
 from pedlab.detection.scored_windows import ScoredWindows
-from pedlab.devices import chosen_device
-from pedlab.evaluation.raw_windows import bin_windows, on_people
 from pedlab.features.pyramid import Pyramid
+from pedlab.native.devices import chosen_device
+from pedlab.papers.introspective.raw_windows import bin_windows, on_people
 
 UNCORRECTED = "none"
 

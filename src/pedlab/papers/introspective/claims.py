@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 
+from pedlab.papers.introspective.rows import Row
+from pedlab.papers.introspective.table import Figures, scale_of
 from pedlab.reporting.claims import Claim
-from pedlab.reporting.introspective.rows import Row
-from pedlab.reporting.introspective.table import Figures, scale_of
 from pedlab.reporting.seeds import Repeated
 
 _SIGMOID, _PLATT, _ISOTONIC = "adaboost sigmoid", "adaboost platt", "adaboost isotonic"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import entr
 
-from pedlab.errors import PedlabError
+from pedlab.core.errors import PedlabError
 from pedlab.evaluation.bootstrap import ratio
 from pedlab.evaluation.matching import Matches
 

@@ -1,0 +1,81 @@
+"""The options of `pedlab calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from pedlab.cli.options import (
+    Classes,
+    DatasetClasses,
+    DatasetFormat,
+    DetectionsFormat,
+    Json,
+    Plot,
+    Split,
+    TestShare,
+)
+from pedlab.commands.startup import loading
+
+
+def calibrate(
+    paths: Annotated[
+        list[Path],
+        Argument(
+            metavar="[DATASET] DETECTIONS",
+            help="As for evaluate. With --apply, only YOLO needs DATASET: its images.",
+        ),
+    ],
+    method: Annotated[
+        str | None,
+        Option(metavar="NAME", help="platt (the default), isotonic, or height: Platt with height."),
+    ] = None,
+    save: Annotated[Path | None, Option(metavar="FILE.h5", help="Save the calibration.")] = None,
+    saved: Annotated[
+        Path | None, Option("--apply", metavar="FILE.h5", help="Use this one, and fit nothing.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write the detections with probabilities.")
+    ] = None,
+    max_missed: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Pick a threshold that bounds the share of people missed."),
+    ] = None,
+    uncertain: Annotated[
+        int | None, Option(metavar="N", min=1, help="List the N most uncertain detections.")
+    ] = None,
+    setup: Annotated[str | None, Option(metavar="NAME", help="A Caltech set-up.")] = None,
+    height_scale: Annotated[
+        str | None, Option(metavar="FACTOR", help="Shrink padded boxes, as by 100/128.")
+    ] = None,
+    classes: Classes = None,
+    dataset_classes: DatasetClasses = None,
+    dataset_format: DatasetFormat = None,
+    detections_format: DetectionsFormat = None,
+    split: Split = None,
+    test_share: TestShare = None,
+    plot: Plot = None,
+    as_json: Json = False,
+) -> None:
+    """Turn any detector's scores into probabilities.
+
+    Reports the cross-validated Brier score and calibration error of each method.
+    """
+    if len(paths) != 2 and not (saved and len(paths) == 1):
+        raise typer.BadParameter("give DATASET DETECTIONS, or --apply FILE.h5 DETECTIONS")
+    if saved and any([method, save, max_missed, setup, height_scale, plot, as_json]):
+        raise typer.BadParameter("--apply fits nothing, so it takes no option of fitting")
+    with loading():
+        from pedlab.commands.calibrate import Outputs, apply, fit
+        from pedlab.commands.sources import Sources
+
+    sources = Sources(
+        dataset_format, detections_format, classes, dataset_classes, split, test_share
+    )
+    outputs = Outputs(out, uncertain, save, plot, as_json)
+    if saved:
+        apply(saved, paths[0] if len(paths) == 2 else None, paths[-1], sources, outputs)
+    else:
+        scale, method = height_scale or "1", method or "platt"
+        fit(paths[0], paths[1], sources, setup, scale, method, max_missed, outputs)

@@ -1,0 +1,1 @@
+"""What every other package builds on: boxes, scenes, files and threads."""

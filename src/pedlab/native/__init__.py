@@ -1,0 +1,1 @@
+"""Compiling and caching kernels, explicit vectors, and the choice of a device."""
