@@ -5,6 +5,7 @@ dependencies:
   - python >=3.11
   - h5py >=3.11
   - matplotlib-base >=3.8
+  - msgspec >=0.19
   - numba >=0.61
   - numpy >=2
   - pandas >=2.2

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -34,6 +36,12 @@ class Scene:
     frame: int = 0
     """Its place in that video, counted from 1."""
     coco_id: int | str | None = None
+    image: str | Path | None = None
+    """The file that holds its pixels, if that is present."""
+    annotation: Path | None = None
+    """The file that holds its boxes."""
+    visibility: np.ndarray | None = None
+    """The share of each person that can be seen, where the annotations say."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,18 @@ class Dataset:
     """Boxes are reshaped to this width over height before they are matched. None leaves them."""
     scored_heights: tuple[float, float] = (0, np.inf)
     """Detections count from the first height up to, but not at, the second."""
+    listings: Sequence[Path] = ()
+    """Files that were read for all scenes alike, such as lists of classes and of splits."""
+
+    def files(self, part: Literal["train", "test"], images: bool = True) -> list[Path]:
+        """Every file behind the training or the test scenes, in order.
+
+        They are the annotations, the listings and, unless `images` is false, images and videos.
+        """
+        scenes = getattr(self, part)
+        named = {*self.listings, *(scene.annotation for scene in scenes)}
+        named |= {scene.image for scene in scenes if images}
+        return sorted({Path(path) for path in named if path and Path(path).is_file()})
 
     @property
     def caveat(self) -> str:

@@ -135,6 +135,8 @@ def _read_frames(
     for video, path in annotated.items():
         frames, lengths[video] = read_vbb(path, step)
         opened = cache(partial(Seq, filmed.get(video, folder / f"{video}.seq")))
+        files = {"image": filmed.get(video), "annotation": path}
+        frame = partial(Scene, group=video, size=size, sequence=video, **files)
         for number, objects in frames.items():
             rows += [
                 (len(bare), label == "person", *box, *visible)
@@ -142,7 +144,7 @@ def _read_frames(
                 if label in _LABELS
             ]
             name, read = f"{video}.seq#{number}", partial(_read_frame, opened, number)
-            bare.append(Scene(name, read, video, size=size, sequence=video, frame=number))
+            bare.append(frame(name, read, frame=number))
     table = np.array(rows, float).reshape(-1, 10)
     boxes = table[:, 2:6]
     inside = (boxes[:, :2] >= _BORDER) & (boxes[:, :2] + boxes[:, 2:] <= np.subtract(size, _BORDER))

@@ -77,6 +77,8 @@ def _annotated_scenes(split: Path, prefix: str = "") -> list[Scene]:
             people=annotation.boxes,
             size=annotation.size,
             exhaustive=False,  # only upright people over about 100 px are labelled
+            image=images.get(stem),
+            annotation=annotations[stem],
         )
         for stem, annotation in parsed.items()
     ]
@@ -94,6 +96,7 @@ def _crops(folder: Path) -> list[Scene]:
             ),
             exhaustive=False,
             crop=True,
+            image=path,
         )
         for stem, path in files_by_stem(folder / CROPS, IMAGE_SUFFIXES).items()
     ]
@@ -101,7 +104,7 @@ def _crops(folder: Path) -> list[Scene]:
 
 def _negatives(folder: Path) -> list[Scene]:
     return [
-        Scene(name=f"{NEGATIVES}/{stem}", read=partial(read_image, path), group=stem)
+        Scene(name=f"{NEGATIVES}/{stem}", read=partial(read_image, path), group=stem, image=path)
         for stem, path in files_by_stem(folder / NEGATIVES, IMAGE_SUFFIXES).items()
     ]
 

@@ -53,7 +53,8 @@ class Mot(TrackReader):
         counts = {"frames": Count(sum(map(len, parts.values())), sum(lengths.values()))}
         test = (parts.pop("test", []) or parts.pop("val", [])) if len(parts) > 1 else []
         train = [scene for part in parts.values() for scene in part]
-        return Dataset("MOT", train, test, counts, lengths=lengths)
+        listings = [home / "seqinfo.ini" for home in homes.values()]
+        return Dataset("MOT", train, test, counts, lengths=lengths, listings=listings)
 
     def _read_sequence(self, sequence: str, home: Path) -> tuple[list[Scene], int]:
         info = _read_info(home / "seqinfo.ini")
@@ -81,6 +82,8 @@ class Mot(TrackReader):
                 size=size,
                 sequence=sequence,
                 frame=number,
+                image=path if images else None,
+                annotation=home / "gt/gt.txt",
             )
             for number, path in paths.items()
         ]

@@ -36,7 +36,7 @@ class Pets(TrackReader):
         for path in files_under(folder, {".xml"}):
             if people := _read_cvml(path):
                 sequence = path.stem.replace("PETS2009", "PETS09")  # as MOT15 names it
-                scenes += _scenes(folder, sequence, people, _frames_of(path, images))
+                scenes += _scenes(folder, path, sequence, people, _frames_of(path, images))
                 lengths[sequence] = max(people) + 1
         if not scenes and (inside_mot := next(folder.rglob(MOT_SEQUENCE), None)):
             return replace(Mot().read_undivided(inside_mot), name="PETS")
@@ -73,7 +73,7 @@ def _frames_of(annotation: Path, images: list[Path]) -> list[Path]:
 
 
 def _scenes(
-    folder: Path, sequence: str, people: dict[int, np.ndarray], frames: list[Path]
+    folder: Path, source: Path, sequence: str, people: dict[int, np.ndarray], frames: list[Path]
 ) -> list[Scene]:
     frames = frames or [folder / sequence / f"frame_{number:04}.jpg" for number in people]
     paths = {int(path.stem[6:]): path for path in frames if path.stem[6:].isdecimal()}
@@ -85,6 +85,8 @@ def _scenes(
             people=people[number],
             sequence=sequence,
             frame=number + 1,
+            image=path if path.is_file() else None,
+            annotation=source,
         )
         for number, path in paths.items()
         if number in people

@@ -80,7 +80,10 @@ class StillsReader(SplitReader):
             parts.pop("test", None)
         train = [scene for part in parts.values() for scene in part]
         ids = tuple(sorted(int(key) for key in people if key.isdecimal()))
-        return Dataset(self.name, train, test, {}, person_ids=ids)
+        return Dataset(self.name, train, test, {}, person_ids=ids, listings=self.listings(folder))
+
+    def listings(self, location: Path) -> list[Path]:
+        return []
 
     def _tested(self, splits: list[str]) -> str:
         if self.test_split is None:
@@ -126,6 +129,7 @@ def _scenes(location: Path, stills: list[Still], people: set[str]) -> list[Scene
         ignored = np.array(still.ignored or [False] * len(person), int)[person]
         boxes, regions = by_image(still.boxes[person], ignored, 2)
         scene = Scene(name, partial(read_image, path or root / still.image), name, boxes, regions)
+        scene = replace(scene, image=path, annotation=still.source)
         scenes.append(
             replace(scene, size=still.size, sequence=still.sequence, coco_id=still.coco_id)
         )

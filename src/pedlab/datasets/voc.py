@@ -30,6 +30,9 @@ class Voc(StillsReader):
                     stills.append(_voc_still(path, root, split))
         return stills, {}
 
+    def listings(self, location: Path) -> list[Path]:
+        return list(location.rglob("ImageSets/Main/*.txt"))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pascal(StillsReader):

@@ -39,6 +39,9 @@ class Yolo(StillsReader):
         ]
         return stills, {str(number): name for number, name in _class_names(location).items()}
 
+    def listings(self, location: Path) -> list[Path]:
+        return [*files_under(location, {".yaml", ".yml", ".names"}), *location.rglob(CLASS_LIST)]
+
 
 def read_yolo_rows(path: Path, layout: str) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Classes, x, y, w, h as shares of the image, and any further columns."""
