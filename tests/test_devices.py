@@ -19,13 +19,13 @@ from pedlab.detection.nms import GreedyNms
 from pedlab.features.acf import Acf
 from pedlab.learners.covariances import Linear, SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
-from pedlab.learners.latent import Bumps, Standardiser
+from pedlab.learners.latent import RbfExpansion, Standardiser
 from pedlab.learners.rvm import RvmPosterior
 from pedlab.native import devices
-from pedlab.papers.introspective.survey import Survey
+from pedlab.papers.introspective.inference import Inference
+from pedlab.training.budgeted_mining import BudgetedMining
 from pedlab.training.fairtrain.distances import nearest, squared_distances
 from pedlab.training.fairtrain.tomek import tomek_negatives
-from pedlab.training.growing import Growing
 
 ACF, NMS = Acf(), GreedyNms(0.65, 0.5)
 SCORE_TOLERANCE, PROBABILITY_TOLERANCE = 1e-3, 1e-4  # as docs/gpu.md states
@@ -91,10 +91,10 @@ def test_the_scan_gives_every_window_its_direct_score(device, count, length):
     shape = (10, *rng.integers(2, 6, 2).tolist())
     levels = [rng.integers(0, 256, (10, *size), np.uint8) for size in (shape[1:], (270, 70))]
     centres = rng.integers(0, 256, (40, np.prod(shape)), np.uint8)
-    centres[0] = levels[0].ravel()  # so that even a narrow bump is met
+    centres[0] = levels[0].ravel()  # so that even a narrow term is met
     scaling, weights = Standardiser.fit(centres, np.arange(40) == 0), rng.normal(0, 10, count)
-    bumps = Bumps(scaling, centres[:count], weights, length, -2)
-    scan = ExactScan(RvmPosterior(bumps, np.eye(1 + count), 40, 0), shape, 0)
+    rbf = RbfExpansion(scaling, centres[:count], weights, length, -2)
+    scan = ExactScan(RvmPosterior(rbf, np.eye(1 + count), 40, 0), shape, 0)
     for maps, scores in zip(levels, scan.scores(levels, device), strict=True):
         points = sliding_window_view(maps, shape).reshape(scores.size, -1) * scaling.scale
         distances = cdist(points, centres[:count] * scaling.scale, "sqeuclidean")
@@ -107,8 +107,8 @@ def test_large_weights_that_cancel_keep_the_tolerance(device):
     rng = np.random.default_rng(0)
     maps, centres = (rng.integers(0, 256, size, np.uint8) for size in ((10, 40, 40), (1024, 40)))
     scaling = Standardiser.fit(centres, np.arange(1024) == 0)
-    bumps = Bumps(scaling, centres, np.repeat([100.0, -100.0], 512), 6)
-    scan = ExactScan(RvmPosterior(bumps, np.eye(1025), 1024, 0), (10, 2, 2), 0)
+    rbf = RbfExpansion(scaling, centres, np.repeat([100.0, -100.0], 512), 6)
+    scan = ExactScan(RvmPosterior(rbf, np.eye(1025), 1024, 0), (10, 2, 2), 0)
     np.testing.assert_allclose(
         scan.scores([maps], replace(device, block=8192)), scan.scores([maps]), atol=SCORE_TOLERANCE
     )
@@ -128,20 +128,22 @@ def test_probabilities_are_the_cpus(device, covariance):
 def scan(dataset, first_windows):
     """Trained while an unknown device is chosen, which shows that training never uses one."""
     windows, rng = first_windows
-    growing = Growing(GaussianProcess(SquaredExponential(), steps=0), 32, 0.25, 1, 4, 1, 5, -1)
+    mining = BudgetedMining(
+        GaussianProcess(SquaredExponential(), steps=0), 32, 0.25, 1, 4, 1, 5, -1
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PEDLAB_DEVICE", "abacus")
-        return growing.train(windows, dataset.train, ACF, NMS, rng)[0]
+        return mining.train(windows, dataset.train, ACF, NMS, rng)[0]
 
 
-def survey(scan, scene):
+def inference(scan, scene):
     gp = replace(scan.model)  # a model keeps to the device on which it first ran
     detector = Detector(ACF, replace(scan, model=gp), NMS)
-    return Survey(detector, {}, gp, 0.01)(scene, np.random.default_rng(0))["detections"]
+    return Inference(detector, {}, gp, 0.01)(scene, np.random.default_rng(0))["detections"]
 
 
-def test_a_survey_finds_what_the_cpu_does(device, scan, dataset):
-    found, expected = survey(scan, dataset.test[0]), on_the_cpu(survey, scan, dataset.test[0])
+def test_inference_finds_what_the_cpu_does(device, scan, dataset):
+    found, expected = inference(scan, dataset.test[0]), on_the_cpu(inference, scan, dataset.test[0])
     assert len(expected) > 0
     assert not found["score"].equals(expected["score"]), "the device was not used"
     np.testing.assert_allclose(found[list("xywh")], expected[list("xywh")], atol=0.01)

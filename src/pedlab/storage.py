@@ -16,8 +16,8 @@ import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
-from pedlab.field_types import fits
 from pedlab.parts import kind_of, part_class
+from pedlab.parts.field_types import fits
 
 FORMAT_VERSION = 1
 _HDF5 = "v110", "v110"  # its own structures have checksums too

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pedlab.detection.soft_cascade import SoftCascade
-from pedlab.detection.sweep import sweep
+from pedlab.detection.tree_scan import scan_trees
 
 
 def running_scores(trees, window, drift):
@@ -40,7 +40,7 @@ def test_a_sweep_scores_just_the_windows_that_are_alive(random_trees, count, col
     maps = random.integers(0, 256, (6, 9, columns), np.uint8)
     offsets = np.arange(6, dtype=np.int32) * maps[0].size
     trees, alive = random_trees(count, 2, 6), random.random((9, columns)) < 0.6
-    starts, scores = sweep(trees, maps, offsets, alive)
+    starts, scores = scan_trees(trees, maps, offsets, alive)
     np.testing.assert_array_equal(starts, np.flatnonzero(alive))
     expected = [list(running_scores(trees, window, 0))[-1] for window in maps[:, alive].T]
     np.testing.assert_array_equal(scores, expected)

@@ -15,12 +15,12 @@ from pedlab.features.hog import Hog
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.covariances import SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
-from pedlab.learners.latent import Bumps, Hyperplane, Standardiser
+from pedlab.learners.latent import Hyperplane, RbfExpansion, Standardiser
 from pedlab.learners.svm import LinearSvm, Margin
 from pedlab.papers.introspective.corrections import SIGMOID
-from pedlab.papers.introspective.survey import Survey
+from pedlab.papers.introspective.inference import Inference
 from pedlab.storage import load, save
-from pedlab.training.growing import Growing
+from pedlab.training.budgeted_mining import BudgetedMining
 
 ACF, NMS = Acf(), GreedyNms(0.65, 0.5)
 
@@ -35,13 +35,13 @@ def test_tiles_give_every_window_its_direct_score(seed):
     scaling = Standardiser.fit(centres, np.arange(len(centres)) == 0)
     weights, length = rng.normal(0, 10, len(centres)), [0.05, 1, 3][seed % 3]
     plane = Hyperplane(rng.normal(0, 0.01, centres.shape[1]), 0.3)
-    bumps = Bumps(scaling, centres, weights, length, -2)
-    scans = [ExactScan(Margin(latent, 0, 0), shape, 0).scores(levels) for latent in (bumps, plane)]
-    for maps, of_bumps, of_plane in zip(levels, *scans, strict=True):
+    rbf = RbfExpansion(scaling, centres, weights, length, -2)
+    scans = [ExactScan(Margin(latent, 0, 0), shape, 0).scores(levels) for latent in (rbf, plane)]
+    for maps, of_rbf, of_plane in zip(levels, *scans, strict=True):
         X = sliding_window_view(maps, shape)[0].reshape(*of_plane.shape, -1).astype(float)
         points = X.reshape(of_plane.size, -1) * scaling.scale
         heights = np.exp(-cdist(points, centres * scaling.scale, "sqeuclidean") / 2 / length**2)
-        np.testing.assert_allclose(of_bumps.ravel(), heights @ weights - 2, atol=1e-3)
+        np.testing.assert_allclose(of_rbf.ravel(), heights @ weights - 2, atol=1e-3)
         np.testing.assert_allclose(of_plane, X @ plane.weights + 0.3, atol=1e-4)
 
 
@@ -49,8 +49,8 @@ def test_tiles_give_every_window_its_direct_score(seed):
 def train(dataset, first_windows):
     windows, _ = first_windows
     gp = GaussianProcess(SquaredExponential(), steps=0)
-    growing = Growing(gp, 32, 0.25, 2, 4, 1, 5, -1, LinearSvm())
-    return lambda threads: growing.train(
+    mining = BudgetedMining(gp, 32, 0.25, 2, 4, 1, 5, -1, LinearSvm())
+    return lambda threads: mining.train(
         windows, dataset.train, ACF, NMS, np.random.default_rng(0), threads
     )
 
@@ -60,15 +60,15 @@ def detector(train):
     return Detector(ACF, train(1)[0], NMS)
 
 
-def test_growing_fills_the_training_set_alike_on_any_threads(train, detector):
+def test_mining_fills_the_training_set_alike_on_any_threads(train, detector):
     scan, windows = train(2)
     assert len(windows.positives) + len(windows.negatives) == scan.model.facts["windows"] == 32
     assert (scan.model.weights == detector.classifier.model.weights).all()
 
 
-def test_growing_needs_room_for_its_rounds():
+def test_mining_needs_room_for_its_rounds():
     with pytest.raises(PedlabError, match="no room"):
-        Growing(LinearSvm(), 100, 0.5, 2, 30, 1, 1, 0)
+        BudgetedMining(LinearSvm(), 100, 0.5, 2, 30, 1, 1, 0)
 
 
 def test_scanned_windows_score_as_their_descriptors_do(detector, dataset):
@@ -81,20 +81,20 @@ def test_scanned_windows_score_as_their_descriptors_do(detector, dataset):
         np.testing.assert_allclose(some.scores, direct, atol=1e-3)
 
 
-def test_a_stored_scan_detects_what_the_survey_finds(detector, dataset, tmp_path):
+def test_a_stored_scan_detects_what_inference_finds(detector, dataset, tmp_path):
     save(detector, tmp_path / "gp.h5")
     scene = dataset.test[0]
     found = load(tmp_path / "gp.h5", Detector).detect(scene.read())
-    table = Survey(detector, {"sigmoid": SIGMOID})(scene, np.random.default_rng(0))["detections"]
+    table = Inference(detector, {"sigmoid": SIGMOID})(scene, np.random.default_rng(0))["detections"]
     assert len(found) > 0
     for column in ("x", "y", "h", "score"):
         np.testing.assert_allclose(table[column], found[column], atol=0.01)
 
 
 def test_a_reweighted_sample_stands_for_every_window(detector, dataset):
-    survey = Survey(detector, {}, detector.classifier.model)
+    inference = Inference(detector, {}, detector.classifier.model)
     whole, sampled = (
-        replace(survey, sampled_share=share)(dataset.test[0], np.random.default_rng(0))
+        replace(inference, sampled_share=share)(dataset.test[0], np.random.default_rng(0))
         for share in (1, 0.25)
     )
     exact, estimated = whole["windows"], sampled["windows"]
@@ -108,7 +108,9 @@ def test_a_reweighted_sample_stands_for_every_window(detector, dataset):
 def test_a_second_model_rescores_the_same_boxes(detector, dataset):
     doubter = Margin(Hyperplane(np.zeros(5120), -3), 0, 0)
     first, second = (
-        Survey(detector, {}, model, 0.01)(dataset.test[0], np.random.default_rng(0))["detections"]
+        Inference(detector, {}, model, 0.01)(dataset.test[0], np.random.default_rng(0))[
+            "detections"
+        ]
         for model in (detector.classifier.model, doubter)
     )
     assert second[list("xywh")].equals(first[list("xywh")])
@@ -118,7 +120,7 @@ def test_a_second_model_rescores_the_same_boxes(detector, dataset):
 
 def test_an_image_too_small_for_a_window_has_no_detections(detector, dataset):
     scene = replace(dataset.test[0], read=lambda: np.zeros((20, 20, 3), np.uint8))
-    tables = Survey(detector, {}, detector.classifier.model)(scene, np.random.default_rng(0))
+    tables = Inference(detector, {}, detector.classifier.model)(scene, np.random.default_rng(0))
     assert tables["detections"].empty
     assert tables["windows"]["windows"].sum() == 0
 

@@ -60,11 +60,11 @@ def test_the_rvm_is_sparse_and_predicts_from_its_posterior(blobs):
     assert model.facts["length"] == 1
     assert 0 < model.facts["relevance_vectors"] < 12
 
-    bumps = model.latent
-    weights = np.append(bumps.bias, bumps.weights)
-    centres, used = bumps.standardiser(bumps.centres), weights != 0
+    rbf = model.latent
+    weights = np.append(rbf.bias, rbf.weights)
+    centres, used = rbf.standardiser(rbf.centres), weights != 0
     design, new_design = (
-        np.c_[np.ones(len(each)), rbf_kernel(bumps.standardiser(each), centres, gamma=0.5)][:, used]
+        np.c_[np.ones(len(each)), rbf_kernel(rbf.standardiser(each), centres, gamma=0.5)][:, used]
         for each in (X, new)
     )
     p = expit(design @ weights[used])

@@ -104,8 +104,8 @@ def _write_crops(folder: Path, stem: str, image: np.ndarray, people: np.ndarray)
         size = round(CROP_WIDTH * zoom), round(CROP_HEIGHT * zoom)
         around = cv2.getRectSubPix(image, size, (x + (width - 1) / 2, y + (height - 1) / 2))
         crop = cv2.resize(around, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
-        for twin in (crop, crop[:, ::-1]):
-            _write_image(folder, stem + next(letters), twin)
+        for view in (crop, crop[:, ::-1]):
+            _write_image(folder, stem + next(letters), view)
 
 
 def _write_image(folder: Path, stem: str, image: np.ndarray) -> None:

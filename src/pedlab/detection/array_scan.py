@@ -1,12 +1,12 @@
-"""A sum of squared-exponential bumps at every window, in the array API and so on any device."""
+"""A sum of radial basis functions at every window, in the array API and so on any device."""
 
 from math import log
 
 import numpy as np
 
-from pedlab.detection.bump_exponents import Exponents
+from pedlab.detection.rbf_exponents import Exponents
 from pedlab.detection.tiles import TILE, Tiling
-from pedlab.learners.latent import Bumps
+from pedlab.learners.latent import RbfExpansion
 from pedlab.native.devices import Array, Device
 
 _HALF = TILE[0], TILE[1] // 2 + 1  # a real tile's other frequencies mirror these
@@ -14,23 +14,29 @@ _TILES = 4
 
 
 class ArrayScan:
-    """Holds each bump's spectrum on the device, which takes 340 kB."""
+    """Holds each term's spectrum on the device, which takes 340 kB."""
 
-    def __init__(self, bumps: Bumps, shape: tuple[int, int, int], device: Device) -> None:
-        self._device, self._bias, self._exponents = device, bumps.bias, Exponents(bumps, shape)
+    def __init__(
+        self, expansion: RbfExpansion, shape: tuple[int, int, int], device: Device
+    ) -> None:
+        self._device, self._bias, self._exponents = (
+            device,
+            expansion.bias,
+            Exponents(expansion, shape),
+        )
         self._level, self._of_values, self._of_squares = (
             device.xp.asarray(self._exponents.level, dtype=device.xp.float64),
             device.xp.asarray(self._exponents.of_values[:, :, : _HALF[1]]),
             device.xp.asarray(self._exponents.of_squares[:, :, : _HALF[1]]),
         )
-        centres, step = bumps.centres.reshape(-1, *shape), device.block // 8
+        centres, step = expansion.centres.reshape(-1, *shape), device.block // 8
         self._blocks = [
-            self._block(centres[at : at + step], bumps.weights[at : at + step])
+            self._block(centres[at : at + step], expansion.weights[at : at + step])
             for at in range(0, len(centres), step)
         ]
 
     def _block(self, centres: np.ndarray, weights: np.ndarray) -> tuple[Array, Array, Array]:
-        """Spectra as (frequencies, channels, bumps), constants and weights."""
+        """Spectra as (frequencies, channels, terms), constants and weights."""
         xp = self._device.xp
         filters, constants = (
             xp.asarray((log(2) * each).astype("f")) for each in self._exponents.own_terms(centres)
@@ -65,8 +71,8 @@ class ArrayScan:
             exponents = self._inverse(xp.reshape(products, (count, -1, *_HALF)))
             exponents = exponents[:, :, :rows, :columns] + constants
             exponents += shared
-            heights = xp.astype(xp.exp(exponents), xp.float64)  # large terms cancel in their sum
-            totals += weights @ xp.reshape(heights, (count, -1, rows * columns))
+            basis = xp.astype(xp.exp(exponents), xp.float64)  # large terms cancel in their sum
+            totals += weights @ xp.reshape(basis, (count, -1, rows * columns))
         return xp.reshape(totals, (count, rows, columns))
 
     def _inverse(self, spectra: Array) -> Array:

@@ -12,11 +12,11 @@ import scipy.fft
 
 from pedlab.core.errors import PedlabError
 from pedlab.detection.array_scan import ArrayScan
-from pedlab.detection.bump_scan import BumpScan
+from pedlab.detection.rbf_scan import RbfScan
 from pedlab.detection.tiles import TILE, Tiling, filter_spectra
 from pedlab.features.channels import CHANNELS
 from pedlab.features.window import Features
-from pedlab.learners.latent import Bumps, Hyperplane
+from pedlab.learners.latent import Hyperplane, RbfExpansion
 from pedlab.native.devices import CPU, Device, chosen_device
 
 _PREPARING = threading.Lock()  # threads wait for one copy of the spectra
@@ -24,7 +24,7 @@ _PREPARING = threading.Lock()  # threads wait for one copy of the spectra
 
 class LatentModel(Protocol):
     @property
-    def latent(self) -> Bumps | Hyperplane:
+    def latent(self) -> RbfExpansion | Hyperplane:
         """The score, which is above 0 where p > 0.5."""
 
     @property
@@ -82,9 +82,9 @@ class ExactScan:
 
     def _prepare(self, device: Device) -> Callable[[Tiling], np.ndarray]:
         latent = self.model.latent
-        if isinstance(latent, Bumps):
+        if isinstance(latent, RbfExpansion):
             if device is CPU:
-                return BumpScan(latent, self.shape)
+                return RbfScan(latent, self.shape)
             return ArrayScan(latent, self.shape, device)
         # One filter is too little work to send anywhere.
         half = filter_spectra(latent.weights.reshape(self.shape))[:, :, : TILE[1] // 2 + 1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pedlab.core.errors import PedlabError
-from pedlab.detection.sweep import sweep
+from pedlab.detection.tree_scan import scan_trees
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.model import Model
 
@@ -72,7 +72,7 @@ class Rejectors:
         yield alive
         for stage in self.stages:
             if alive.any():
-                _, scores = sweep(stage, maps, offsets, alive)
+                _, scores = scan_trees(stage, maps, offsets, alive)
                 alive = alive.copy()
                 alive[alive] = scores >= least_score(self.threshold)
             yield alive
@@ -84,7 +84,7 @@ class Rejectors:
         *_, alive = self.survivors(maps, offsets, grid)
         # Vectors test every node, which pays only for shallow trees.
         if isinstance(self.final, BoostedTrees) and self.final.depth == 2:
-            starts, scores = sweep(self.final, maps, offsets, alive)
+            starts, scores = scan_trees(self.final, maps, offsets, alive)
         else:
             rows, columns = np.nonzero(alive)
             starts = rows * maps.shape[2] + columns

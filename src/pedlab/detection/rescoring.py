@@ -12,11 +12,11 @@ import numpy as np
 from pedlab.core.errors import PedlabError
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.learners.matrices import check_matrix
-from pedlab.outside import instantiate
+from pedlab.parts.plugins import instantiate
 
 
 @dataclass(frozen=True)
-class OutsideClassifier:
+class PluginClassifier:
     """The class has `fit(X, y)`, and `decision_function` or `predict_proba`. X is in 0..1."""
 
     location: str
@@ -33,7 +33,7 @@ class Rescoring:
     """Only a pickle could hold any classifier, so this keeps its windows and fits it on opening."""
 
     cascade: SoftCascade
-    classifier: OutsideClassifier
+    classifier: PluginClassifier
     positives: np.ndarray
     negatives: np.ndarray
     seed: int

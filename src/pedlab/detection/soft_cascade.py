@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pedlab.core.errors import PedlabError
-from pedlab.detection.sweep import sweep
+from pedlab.detection.tree_scan import scan_trees
 from pedlab.learners.boosted_trees import BoostedTrees
 
 
@@ -28,4 +28,4 @@ class SoftCascade:
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The starts and scores of the windows that stay above the floor to the last tree."""
-        return sweep(self.trees, maps, offsets, np.ones(grid, bool), self.drift, self.floor)
+        return scan_trees(self.trees, maps, offsets, np.ones(grid, bool), self.drift, self.floor)

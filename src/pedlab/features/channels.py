@@ -7,10 +7,10 @@ so the work stays in cache at any image size.
 import numpy as np
 from numpy import float32 as f32
 
-from pedlab.features.aligned import aligned_zeros
 from pedlab.features.colour import luv_row
 from pedlab.features.gradient import average_across, gradient_row, sum_orientations
 from pedlab.features.window import STRIDE
+from pedlab.native.aligned import aligned_zeros
 from pedlab.native.jit import kernel
 from pedlab.native.lanes import LANES
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy import uint16
 
-from pedlab.features.aligned import aligned_zeros
-from pedlab.features.words import FRACTION_BITS, TAPS, TILE, WORDS, blend, transpose_tile
+from pedlab.native.aligned import aligned_zeros
+from pedlab.native.fixed_point import FRACTION_BITS, RUN, TAPS, TILE, blend, transpose_tile
 from pedlab.native.jit import kernel
 
 
@@ -41,7 +41,7 @@ def resample(
     """(channels, rows, columns) uint8. Padding repeats the first channels and zeroes the rest."""
     old_columns, channels, old_rows = fixed.shape
     length = channels * old_rows
-    if min(old_columns, old_rows) < TAPS or length < WORDS:
+    if min(old_columns, old_rows) < TAPS or length < RUN:
         raise ValueError("too few cells to resample")
     first_row, row_weights = _taps(old_rows, ratio, padding[0])
     first_column, column_weights = _taps(old_columns, ratio, padding[1])
@@ -50,16 +50,16 @@ def resample(
     narrowed = np.empty((columns + TILE) * length, uint16)
     cells, across = fixed.ravel(), _fixed(column_weights, 1.0)
     for x in range(columns):
-        for run in range(0, length, WORDS):
-            i = min(run, length - WORDS)  # the last run overlaps, so as not to read past the end
+        for run in range(0, length, RUN):
+            i = min(run, length - RUN)  # the last run overlaps, so as not to read past the end
             blend(cells, first_column[x] * length + i, length, across, x, narrowed, x * length + i)
         if not padding[1] <= x < columns - padding[1]:
             for i in range(replicated * old_rows, length):
                 narrowed[np.uint64(x * length + i)] = 0
 
-    pitch = -(-columns // WORDS) * WORDS
+    pitch = -(-columns // RUN) * RUN
     plane = aligned_zeros((old_rows + TILE) * pitch, uint16)
-    maps = np.empty(channels * rows * columns + WORDS, np.uint8)
+    maps = np.empty(channels * rows * columns + RUN, np.uint8)
     for c in range(channels):
         _transpose(narrowed, c * old_rows, length, max(columns, TILE), old_rows, plane, pitch)
         down = _fixed(row_weights, gains[c])
@@ -68,9 +68,9 @@ def resample(
                 for tap in range(TAPS):
                     down[y, tap] = 0
             first, start = first_row[y] * pitch, (c * rows + y) * columns
-            for x in range(0, columns, WORDS):
+            for x in range(0, columns, RUN):
                 blend(plane, first + x, pitch, down, y, maps, start + x)
-    return maps[:-WORDS].reshape(channels, rows, columns)
+    return maps[:-RUN].reshape(channels, rows, columns)
 
 
 @kernel

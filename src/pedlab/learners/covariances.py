@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pedlab.learners.latent import (
-    Bumps,
     Hyperplane,
     Products,
+    RbfExpansion,
     Standardiser,
     check_number,
     squared_distances,
@@ -46,8 +46,10 @@ class SquaredExponential:
         by_length /= self.length**2
         return [matrix, by_length]
 
-    def weighted_sum(self, scaling: Standardiser, X: np.ndarray, weights: np.ndarray) -> Bumps:
-        return Bumps(scaling, X, self.variance * weights, self.length)
+    def weighted_sum(
+        self, scaling: Standardiser, X: np.ndarray, weights: np.ndarray
+    ) -> RbfExpansion:
+        return RbfExpansion(scaling, X, self.variance * weights, self.length)
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from pedlab.core.errors import PedlabError
 from pedlab.learners.covariances import Covariance
 from pedlab.learners.laplace import Mode, evidence_gradient, find_mode
 from pedlab.learners.latent import (
-    Bumps,
     Hyperplane,
     Products,
+    RbfExpansion,
     Standardiser,
     batches,
     both_classes,
@@ -51,7 +51,7 @@ class GpPosterior:
             raise PedlabError("whitening must be lower triangular, and not empty")
 
     @cached_property
-    def latent(self) -> Bumps | Hyperplane:
+    def latent(self) -> RbfExpansion | Hyperplane:
         """The posterior mean. p > 0.5 exactly where it is positive."""
         return self.covariance.weighted_sum(self.standardiser, self.windows, self.weights)
 

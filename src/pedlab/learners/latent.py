@@ -66,12 +66,12 @@ class Hyperplane:
 
 
 @dataclass(frozen=True, eq=False)
-class Bumps:
+class RbfExpansion:
     """bias + sum of weight * exp(-|x - centre|^2 / (2 length^2)), on standardised windows."""
 
     standardiser: Standardiser
     centres: np.ndarray
-    """(bumps, features) uint8"""
+    """(terms, features) uint8"""
     weights: np.ndarray
     length: float
     bias: float = 0.0
@@ -90,14 +90,12 @@ class Bumps:
     def _products(self) -> "Products":
         return Products(self.standardiser, self.centres)
 
-    def heights(self, X: np.ndarray) -> np.ndarray:
-        """(windows, bumps), before weighting."""
+    def basis(self, X: np.ndarray) -> np.ndarray:
+        """(windows, terms), before weighting."""
         return np.exp(squared_distances(*self._products(X)) / (-2 * self.length**2))
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (
-            np.concatenate([self.heights(part) @ self.weights for part in batches(X)]) + self.bias
-        )
+        return np.concatenate([self.basis(part) @ self.weights for part in batches(X)]) + self.bias
 
 
 class Products:

@@ -1,4 +1,4 @@
-"""The relevance vector machine (Tipping 2001), with a squared-exponential bump on each window."""
+"""The relevance vector machine (Tipping 2001), with a radial basis function on each window."""
 
 import logging
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from pedlab.core.errors import PedlabError
 from pedlab.learners.covariances import SquaredExponential
 from pedlab.learners.latent import (
-    Bumps,
     Products,
+    RbfExpansion,
     Standardiser,
     batches,
     both_classes,
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class RvmPosterior:
-    latent: Bumps
+    latent: RbfExpansion
     """Its centres are the relevance vectors."""
     spread: np.ndarray
     """spread.T @ spread is the posterior covariance of the bias and the weights."""
@@ -35,9 +35,9 @@ class RvmPosterior:
 
     def __post_init__(self) -> None:
         check_number("evidence", self.evidence)
-        bumps = len(self.latent.weights)
-        rows = bumps if len(self.spread) == bumps else 1 + bumps  # the bias may be pruned
-        check_finite("spread", self.spread, np.float64, (rows, 1 + bumps))
+        terms = len(self.latent.weights)
+        rows = terms if len(self.spread) == terms else 1 + terms  # the bias may be pruned
+        check_finite("spread", self.spread, np.float64, (rows, 1 + terms))
 
     @property
     def facts(self) -> dict[str, float]:
@@ -52,9 +52,9 @@ class RvmPosterior:
         return both_classes(np.concatenate([self._positive(part) for part in batches(X)]))
 
     def _positive(self, X: np.ndarray) -> np.ndarray:
-        heights = self.latent.heights(X)
-        variance = ((self.spread[:, 0] + heights @ self.spread[:, 1:].T) ** 2).sum(axis=1)
-        return expected_sigmoid(heights @ self.latent.weights + self.latent.bias, variance)
+        basis = self.latent.basis(X)
+        variance = ((self.spread[:, 0] + basis @ self.spread[:, 1:].T) ** 2).sum(axis=1)
+        return expected_sigmoid(basis @ self.latent.weights + self.latent.bias, variance)
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,12 @@ class Rvm:
             fits = {length: self._fit(products, y, length) for length in self.lengths}
             length, fit = max(fits.items(), key=lambda item: item[1].evidence)
             root = solve_triangular(fit.factor, np.eye(len(fit.factor)), lower=True)
-        bumps = fit.relevant[fit.relevant > 0]
-        spread = np.zeros((len(root), 1 + len(bumps)))
+        terms = fit.relevant[fit.relevant > 0]
+        spread = np.zeros((len(root), 1 + len(terms)))
         spread[:, spread.shape[1] - len(root) :] = root  # the bias may have been pruned too
-        latent = Bumps(standardiser, X[bumps - 1], fit.weights[bumps], length, fit.weights[0])
+        latent = RbfExpansion(
+            standardiser, X[terms - 1], fit.weights[terms], length, fit.weights[0]
+        )
         return RvmPosterior(latent, spread, len(X), fit.evidence)
 
     def _fit(self, products: tuple[np.ndarray, ...], y: np.ndarray, length: float) -> SparseFit:

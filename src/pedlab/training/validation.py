@@ -1,4 +1,4 @@
-"""Judging a detector on held-out training scenes of every kind: whole, cropped and person-free.
+"""Validating a detector on held-out training scenes of every kind: whole, cropped and person-free.
 
 INRIA leaves many people unboxed. So in a scene that may, a false positive counts only if it lies on
 somebody who has a box.

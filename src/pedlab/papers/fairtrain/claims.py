@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pedlab.evaluation.bootstrap import Estimate
-from pedlab.papers.fairtrain.rejector_studies import Survivors, Sweep
+from pedlab.papers.fairtrain.rejector_studies import Survivors, ThresholdCurve
 from pedlab.reporting.claims import Claim
 
 LITTLE = 0.02
@@ -92,8 +92,10 @@ def lamr_claims(lamrs: Mapping[str, Estimate], paper: Mapping[str, float]) -> It
             )
 
 
-def threshold_claims(boosted: Sweep, em: Sweep, paper: Mapping[str, float]) -> Iterator[Claim]:
-    plain, optimised = (np.array([each.values for each in sweep.test]) for sweep in (boosted, em))
+def threshold_claims(
+    boosted: ThresholdCurve, em: ThresholdCurve, paper: Mapping[str, float]
+) -> Iterator[Claim]:
+    plain, optimised = (np.array([each.values for each in curve.test]) for curve in (boosted, em))
     best = Estimate.of(em.thresholds[optimised.argmin(axis=0)])
     within = paper["best_threshold_low"], paper["best_threshold_high"]
     yield RangeClaim(

@@ -19,7 +19,7 @@ from pedlab.features.window import flat_offsets
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class ThresholdCurve:
     """LAMR at each rejection threshold."""
 
     thresholds: np.ndarray

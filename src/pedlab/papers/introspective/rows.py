@@ -90,12 +90,12 @@ class Row:
 
 
 def read_rows(
-    detectors: Mapping[str, Mapping[str, Any]], surveys: Sequence[Path], dataset: Dataset
+    detectors: Mapping[str, Mapping[str, Any]], paths: Sequence[Path], dataset: Dataset
 ) -> list[Row]:
     """From `seedN/DETECTOR/SHARD/TABLE.csv` files, in their order. `detectors` is the config's."""
     seeds_of = defaultdict(list)
-    for folder in dict.fromkeys(path.parents[1] for path in surveys):
-        files = [path for path in surveys if path.parents[1] == folder]
+    for folder in dict.fromkeys(path.parents[1] for path in paths):
+        files = [path for path in paths if path.parents[1] == folder]
         detections, windows, seconds = (
             _joined(path for path in files if path.stem == table)
             for table in ("detections", "windows", "seconds")

@@ -8,7 +8,7 @@ from typing import Any
 
 from pedlab.core.errors import PedlabError
 
-_LOCATIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_LOCATIONS = tomllib.loads((Path(__file__).parents[1] / "parts.toml").read_text(encoding="utf-8"))
 _KINDS = {location: kind for kind, location in _LOCATIONS.items()}
 
 

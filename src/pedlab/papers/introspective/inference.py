@@ -19,7 +19,7 @@ UNCORRECTED = "none"
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Inference:
     detector: Detector
     corrections: Mapping[str, Calibrator]
     """Ways from the detector's score to a probability."""

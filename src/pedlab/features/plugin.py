@@ -8,11 +8,11 @@ import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, Window
-from pedlab.outside import instantiate
+from pedlab.parts.plugins import instantiate
 
 
 @dataclass(frozen=True)
-class OutsideFeatures:
+class PluginFeatures:
     """The class's `channels(image)` turns RGB bytes into (height, width, channels) in 0..1."""
 
     location: str

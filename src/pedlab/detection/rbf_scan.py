@@ -1,6 +1,6 @@
-"""A sum of squared-exponential bumps at every window, in kernels tuned to a CPU's caches.
+"""A sum of radial basis functions at every window, in kernels tuned to a CPU's caches.
 
-Each bump's exponent comes from one inverse FFT a tile. Two bumps share each transform, as its real
+Each term's exponent comes from one inverse FFT a tile. Two terms share each transform, as its real
 and imaginary parts.
 """
 
@@ -11,26 +11,26 @@ import numpy as np
 import scipy.fft
 from numpy import float32, int32, uint64
 
-from pedlab.detection.bump_exponents import Exponents
+from pedlab.detection.rbf_exponents import Exponents
 from pedlab.detection.tiles import TILE, Tiling, filter_spectra
 from pedlab.features.channels import CHANNELS
-from pedlab.learners.latent import Bumps
+from pedlab.learners.latent import RbfExpansion
 from pedlab.native.jit import kernel
 
 _CELLS = TILE[0] * TILE[1]
-# So many tiles meet so many pairs of bumps, a run of frequencies at a time, within the caches.
+# So many tiles meet so many pairs of terms, a run of frequencies at a time, within the caches.
 _TILES, _PAIRS, _RUN = 14, 8, 128
 _POWER_OF_TWO = tuple(float32(log(2) ** n / factorial(n)) for n in range(7, -1, -1))
 
 
-class BumpScan:
-    """Holds each bump's spectrum, which takes 330 kB."""
+class RbfScan:
+    """Holds each term's spectrum, which takes 330 kB."""
 
-    def __init__(self, bumps: Bumps, shape: tuple[int, int, int]) -> None:
-        self._exponents, self._bias = Exponents(bumps, shape), bumps.bias
-        spare = -len(bumps.weights) % (2 * _PAIRS)
-        centres = np.pad(bumps.centres, ((0, spare), (0, 0))).reshape(-1, _PAIRS, 2, *shape)
-        self._weights = np.pad(bumps.weights, (0, spare)).reshape(-1, _PAIRS, 2)
+    def __init__(self, expansion: RbfExpansion, shape: tuple[int, int, int]) -> None:
+        self._exponents, self._bias = Exponents(expansion, shape), expansion.bias
+        spare = -len(expansion.weights) % (2 * _PAIRS)
+        centres = np.pad(expansion.centres, ((0, spare), (0, 0))).reshape(-1, _PAIRS, 2, *shape)
+        self._weights = np.pad(expansion.weights, (0, spare)).reshape(-1, _PAIRS, 2)
         self._constants = np.empty(self._weights.shape, float32)
         self._spectra = _aligned(len(centres), _CELLS // _RUN, _PAIRS, CHANNELS, 2, _RUN)
         for block, windows in enumerate(centres):
@@ -55,7 +55,7 @@ class BumpScan:
             flat[:, :, :2] += self._constants[block]
             for plane in exponents.reshape(-1, *TILE, 2):
                 cv2.dft(plane, plane, cv2.DFT_INVERSE)  # several times faster than SciPy's
-            _add_bumps(flat, weights, totals)
+            _add_terms(flat, weights, totals)
         return totals.reshape(len(tiles), rows, TILE[1])
 
 
@@ -75,7 +75,7 @@ def _aligned(*shape: int) -> np.ndarray:
 
 @kernel
 def _multiply(tiles: np.ndarray, pairs: np.ndarray, out: np.ndarray) -> None:
-    """Sum the products over channels. A tile's extra channel holds the terms that bumps share."""
+    """Sum the products over channels. A tile's extra channel holds what all terms share."""
     x, z, products = tiles.ravel(), pairs.ravel(), out.ravel()
     runs, count = tiles.shape[:2]
     run_length = uint64(_RUN)  # unsigned flat indices let the loop over frequencies vectorise
@@ -98,7 +98,7 @@ def _multiply(tiles: np.ndarray, pairs: np.ndarray, out: np.ndarray) -> None:
 
 
 @kernel
-def _add_bumps(exponents: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
+def _add_terms(exponents: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
     for tile in range(len(totals)):
         total = totals[tile]
         for pair in range(_PAIRS):

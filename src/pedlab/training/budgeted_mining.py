@@ -24,7 +24,7 @@ class LatentLearner(Protocol):
 
 
 @dataclass(frozen=True)
-class Growing:
+class BudgetedMining:
     """Start with a random part of the given windows, and add the hardest negatives in rounds."""
 
     learner: LatentLearner

@@ -24,7 +24,7 @@ from pedlab.native.lanes import (
 _TOGETHER = 4  # trees between two looks at whether any window of a run is left
 
 
-def sweep(
+def scan_trees(
     trees: BoostedTrees,
     maps: np.ndarray,
     offsets: np.ndarray,
@@ -34,11 +34,11 @@ def sweep(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The starts and scores of the `alive` windows whose running score stays above `floor`."""
     arrays = map(np.ascontiguousarray, (trees.features, trees.thresholds, trees.leaves))
-    return _sweep(maps, offsets, alive, *arrays, float32(drift), float32(floor))
+    return _scan(maps, offsets, alive, *arrays, float32(drift), float32(floor))
 
 
 @kernel
-def _sweep(
+def _scan(
     maps: np.ndarray,
     offsets: np.ndarray,
     alive: np.ndarray,

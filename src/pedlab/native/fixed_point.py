@@ -1,4 +1,4 @@
-"""Vectors of 16-bit words, for the steps of resampling that Numba cannot vectorise well.
+"""Vectors of 16-bit fixed-point values, for steps of resampling that Numba vectorises badly.
 
 Arrays must be contiguous, and no index is checked.
 """
@@ -8,14 +8,14 @@ from numba import types
 
 from pedlab.native.lanes import address, operation
 
-WORDS = 32
+RUN = 32
 TILE = 8
 TAPS = 6  # enough for ratios down to 1 / sqrt(2)
 FRACTION_BITS = 7
 
-_WORD, _INDEX = ir.IntType(16), ir.IntType(32)
-_WORDS, _PRODUCTS = ir.VectorType(_WORD, WORDS), ir.VectorType(ir.IntType(32), WORDS)
-_TILE_ROW = ir.VectorType(_WORD, TILE)
+_UINT16, _INDEX = ir.IntType(16), ir.IntType(32)
+_VALUES, _PRODUCTS = ir.VectorType(_UINT16, RUN), ir.VectorType(ir.IntType(32), RUN)
+_TILE_ROW = ir.VectorType(_UINT16, TILE)
 
 
 @operation(types.none)
@@ -29,22 +29,22 @@ def blend(
     target: ir.Value,
     start: ir.Value,
 ) -> None:
-    """Sum runs of words, `step` apart, by a row of weights in 65536ths.
+    """Sum runs of values, `step` apart, by a row of weights in 65536ths.
 
     A target of bytes loses the fraction bits.
     """
-    total = _WORDS(None)
-    runs = _rows(builder, source, first, step, TAPS, _WORDS)
-    taps = _rows(builder, weights, builder.mul(row, row.type(TAPS)), row.type(1), TAPS, _WORD)
+    total = _VALUES(None)
+    runs = _rows(builder, source, first, step, TAPS, _VALUES)
+    taps = _rows(builder, weights, builder.mul(row, row.type(TAPS)), row.type(1), TAPS, _UINT16)
     for run, tap in zip(runs, taps, strict=True):
-        weight = builder.insert_element(_WORDS(None), builder.load(tap), _INDEX(0))
-        factors = builder.load(run, align=2), _shuffle(builder, weight, weight, [0] * WORDS)
+        weight = builder.insert_element(_VALUES(None), builder.load(tap), _INDEX(0))
+        factors = builder.load(run, align=2), _shuffle(builder, weight, weight, [0] * RUN)
         product = builder.mul(*(builder.zext(factor, _PRODUCTS) for factor in factors))
-        total = builder.add(total, builder.trunc(builder.lshr(product, _PRODUCTS(16)), _WORDS))
-    if target.type.pointee != _WORD:
-        whole, most = builder.lshr(total, _WORDS(FRACTION_BITS)), _WORDS(255)
+        total = builder.add(total, builder.trunc(builder.lshr(product, _PRODUCTS(16)), _VALUES))
+    if target.type.pointee != _UINT16:
+        whole, most = builder.lshr(total, _VALUES(FRACTION_BITS)), _VALUES(255)
         whole = builder.select(builder.icmp_unsigned("<", whole, most), whole, most)
-        total = builder.trunc(whole, ir.VectorType(ir.IntType(8), WORDS))
+        total = builder.trunc(whole, ir.VectorType(ir.IntType(8), RUN))
     builder.store(total, address(builder, target, start, total.type), align=1)
 
 
