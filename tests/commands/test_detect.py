@@ -2,6 +2,9 @@
 
 import io
 import json
+import os
+import sys
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -98,6 +101,108 @@ def test_inputs_are_never_overwritten(command, option):
     np.testing.assert_array_equal(read_image(Path("in/a.png")), picture(16))
 
 
+def test_a_drawing_replaces_an_earlier_drawing_but_no_photo(command):
+    photo("day1/a.jpg")
+    film("day1/b.avi", 3)
+    photo("day2/a.jpg", 48)
+    before = Path("day2/a.jpg").read_bytes()
+    outcome = command("detect", "day1", "--draw", "day2")
+    assert (outcome.status, Path("day2/a.jpg").read_bytes()) == (1, before)
+    assert "day2/a.jpg, which pedlab did not draw" in outcome.err
+    first, again = (command("detect", "day1", "--draw", "day1/drawn") for _ in range(2))
+    assert (again.status, again.out) == (0, first.out)
+    assert "passed over 2 other files (2 drawn by pedlab)" in again.err
+    assert command("detect", "day1/drawn").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("boxes.csv", "image,x,y,w,h\na.png,1,2,3,4\n"),
+        ("boxes.json", '{"images": [{"id": 1, "file_name": "a.png"}], "annotations": []}'),
+        ("boxes.json", '[{"image_id": 1, "category_id": 1, "bbox": [1, 2, 3, 4]}]'),
+    ],
+)
+def test_an_output_replaces_earlier_detections_but_no_annotations(command, name, text):
+    photo("a.png")
+    assert [command("detect", "a.png", "--out", name).status for _ in range(2)] == [0, 0]
+    Path(name).write_text(text)
+    outcome = command("detect", "a.png", "--out", name)
+    assert (outcome.status, Path(name).read_text()) == (1, text)
+
+
+def test_a_folder_s_summary_counts_what_was_passed_over(command):
+    photo("in/a.png")
+    for name in ("a.txt", "b.txt", "c.cr2", ".d.png"):
+        Path("in", name).touch()
+    summary = "found 1 image and 0 videos; passed over 4 other files (2 .txt, 1 hidden, 1 .cr2)"
+    assert summary in command("detect", "in").err
+
+
+def test_a_named_file_is_read_whatever_its_suffix(command):
+    photo("a.png")
+    film("b.avi", 2)
+    sources = Path("a.png").rename("a.bin"), Path("b.avi").rename("b")
+    assert set(rows(command("detect", *sources))["image"]) == {"a.bin", "b#1", "b#2"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("out", [(), ("--out", "d.json"), ("--out", "d", "--format", "yolo")])
+def test_names_need_not_be_utf8(command, out):
+    name = os.fsdecode(b"caf\xe9")
+    photo(f"in/{name}.png")
+    film("clip.avi", 2)
+    Path("clip.avi").rename(f"in/{name}.avi")
+    assert command("detect", "in", "--draw", "drawn", *out).status == 0
+    assert len(list(Video(f"drawn/{name}.avi.mp4"))) == 2
+
+
+def annotate(names, categories=("car", "Person")):
+    images = [{"id": 7 - number, "file_name": name} for number, name in enumerate(names)]
+    classes = [{"id": number, "name": name} for number, name in enumerate(categories, start=3)]
+    Path("truth.json").write_text(json.dumps({"images": images, "categories": classes}))
+
+
+def test_coco_results_take_their_ids_from_annotations(command):
+    for name in ("day/1.png", "night/1.png", "night/2.png"):
+        photo(f"in/{name}")
+    annotate(["night/1.png", "C:\\old\\2.png", "unused.png", "day/1.png"])
+    assert command("detect", "in", "--out", "d.json", "--ids", "truth.json").status == 0
+    found = json.loads(Path("d.json").read_text())[::2]
+    assert [(each["image_id"], each["category_id"]) for each in found] == [(4, 4), (7, 4), (6, 4)]
+
+
+@pytest.mark.parametrize(
+    ("names", "categories", "cause"),
+    [
+        (["b.png"], ["person"], "no image named a.png"),
+        (["x/a.png", "y/a.png"], ["person"], "could be its image 7 or 6"),
+        (["a.png"], ["car", "worker"], "--class"),
+    ],
+)
+def test_doubtful_ids_are_refused(command, names, categories, cause):
+    photo("a.png")
+    annotate(names, categories)
+    outcome = command("detect", "a.png", "--out", "d.json", "--ids", "truth.json")
+    assert (outcome.status, Path("d.json").exists()) == (1, False)
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize("error", [MemoryError(), cv2.error("(-4:Insufficient memory) Failed")])
+def test_running_out_of_memory_gives_a_message(command, detector, error):
+    def detect(image, min_height):
+        raise error
+
+    detector.detect = detect
+    photo("a.png")
+    outcome = command("detect", "a.png")
+    assert (outcome.status, outcome.err.startswith("pedlab: out of memory")) == (1, True)
+
+
+def test_version(command):
+    assert command("--version").out == f"pedlab {version('pedlab')}\n"
+
+
 @pytest.mark.parametrize("bad", ["b.jpg", "b.mp4"])
 def test_a_bad_file_is_named_and_the_rest_are_done(command, bad):
     photo("in/a.png")
@@ -171,7 +276,7 @@ def test_every_format_is_read_back_with_namesakes_apart(command, kind, out):
     dataset = Mot(test_share=1).read(Path("data"))
     found = read_results(Path(out), dataset)
     assert found["image"][::2].tolist() == [scene.name for scene in dataset.test]
-    expected = [[*scene.people[0], 5] for scene in dataset.test]
+    expected = [[*scene.people[0], 5 if kind == "csv" else 0.9] for scene in dataset.test]
     np.testing.assert_allclose(found.iloc[::2, 1:6], expected, atol=1e-4)
     unmatched = read_unmatched_results(Path(out), Path("data"))
     np.testing.assert_array_equal(unmatched.iloc[:, 1:], found.iloc[:, 1:])

@@ -81,7 +81,7 @@ def test_written_frames_come_back(tmp_path):
     write_seq(tmp_path / "a.seq", frames, fps=7)
     video = Seq(tmp_path / "a.seq")
     assert (video.width, video.height, video.fps, video.declared_frames) == (32, 16, 7, 5)
-    np.testing.assert_allclose(np.array(list(video.every(2)), int), frames[1::2], atol=3)
+    np.testing.assert_allclose(np.int_([each for _, each in video.every(2)]), frames[1::2], atol=3)
 
 
 def test_the_toolbox_sample(shared, opened):

@@ -57,11 +57,9 @@ def test_an_image_smaller_than_a_person_has_none(acf, size):
     assert len(acf.detect(np.zeros((*size, 3), np.uint8))) == 0
 
 
-@pytest.mark.parametrize(
-    "image", [np.zeros((200, 200, 3)), np.zeros((200, 200), np.uint8), "photo.jpg", None]
-)
+@pytest.mark.parametrize("image", [np.zeros((3, 200, 200)), np.zeros((200, 200), bool), None])
 def test_other_arrays_are_refused(acf, image):
-    with pytest.raises(pedlab.PedlabError, match="uint8 RGB"):
+    with pytest.raises(pedlab.PedlabError, match="an image is a path, a PIL image, or numbers"):
         acf.detect(image)
 
 

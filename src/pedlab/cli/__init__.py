@@ -1,6 +1,7 @@
 """The `pedlab` command. Each command imports its own code, so that the others start fast."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -9,6 +10,15 @@ from pedlab.cli.detect import detect
 from pedlab.cli.download import download
 from pedlab.cli.evaluate import evaluate
 from pedlab.core.errors import PedlabError
+
+_OUT_OF_MEMORY = (
+    "Cannot allocate memory",  # the system
+    "Insufficient memory",  # OpenCV
+    "std::bad_alloc",
+    "C error: out of memory",  # pandas
+    "can't start new thread",
+    "failed to map segment",  # an import
+)
 
 app = typer.Typer(
     help="Find pedestrians, and score any detector.",
@@ -22,9 +32,42 @@ for command in (detect, evaluate, calibrate, download):
     app.command()(command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pedlab {version('pedlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     try:
         app()
-    except (PedlabError, OSError) as error:
-        print(f"pedlab: {error}", file=sys.stderr)
+    except Exception as error:
+        if _ran_out_of_memory(error):
+            message = "out of memory; give it fewer or smaller files, or fewer --threads"
+        elif isinstance(error, PedlabError | OSError):
+            message = str(error)
+        else:
+            raise
+        print(f"pedlab: {message}", file=sys.stderr)
         sys.exit(1)
+
+
+def _ran_out_of_memory(error: BaseException | None) -> bool:
+    """Libraries have their own ways to say so, and readers wrap what they raise."""
+    return error is not None and (
+        isinstance(error, MemoryError)
+        or any(sign in str(error) for sign in _OUT_OF_MEMORY)
+        or _ran_out_of_memory(error.__cause__)
+    )

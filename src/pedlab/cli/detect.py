@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pedlab.cli.options import (
-    FORMATS,
-)
+from pedlab.cli.options import FORMATS
 from pedlab.commands.startup import loading
 
 
@@ -30,6 +28,10 @@ def detect(
     category: Annotated[
         int | None,
         Option("--class", metavar="N", min=0, help="The class to write: 1 in COCO, 0 in YOLO."),
+    ] = None,
+    ids: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Take COCO's image and category ids from these annotations."),
     ] = None,
     every: Annotated[
         int, Option(metavar="N", min=1, help="In video, look only at frames N, 2N, ...")
@@ -54,7 +56,8 @@ def detect(
     Writes image,x,y,w,h,score,probability as CSV. Images may have up to 64 megapixels.
     """
     with loading():
-        from pedlab.commands.detect import Output, run
+        from pedlab.commands.detect import run
+        from pedlab.commands.outputs import Output
 
-    output = Output(out, kind, category)
+    output = Output(out, kind, category, ids)
     run(inputs, model, output, draw, min_probability, threads, every, min_height)

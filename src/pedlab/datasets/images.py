@@ -1,55 +1,164 @@
 """Still images. Pillow decodes them, because OpenCV cannot read INRIA's official crops."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from pedlab.core.errors import PedlabError
+from pedlab.core.files import AnyPath
+from pedlab.datasets.tones import to_bytes
 
 MAX_PIXELS = 64_000_000
 
+AnyImage = np.ndarray | Image.Image | AnyPath
 
-def read_image(path: Path) -> np.ndarray:
+_CHANNELS = ((), (1,), (3,), (4,))
+_TIFF_STARTS = (b"II*\0", b"MM\0*")
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, Image.DecompressionBombError)
+
+
+def read_image(path: AnyPath) -> np.ndarray:
     """Decode to upright (height, width, 3) RGB bytes."""
-    with open_image(path, str(path)) as image:
-        return to_rgb(image)
+    with _naming(path), Path(path).open("rb") as file:
+        return _decode(file)
 
 
-def image_size(path: Path) -> tuple[int, int]:
-    """The upright width and height."""
-    with open_image(path, str(path)) as image:
-        # PNG's own `getexif` decodes the whole image in search of a late tag.
-        on_its_side = Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        # Pillow gives a TIFF's size upright already.
-        return image.size[::-1] if on_its_side and image.format != "TIFF" else image.size
+def decode_image(file: IO[bytes], name: str) -> np.ndarray:
+    """Like `read_image`, from an open file that messages call `name`."""
+    with _naming(name):
+        return _decode(file)
+
+
+def image_size(path: AnyPath, upright: bool = True) -> tuple[int, int]:
+    """The width and height from the header: as the image is shown, or else as it is stored."""
+    with _naming(path), Path(path).open("rb") as file:
+        tags = _tiff_tags(file)
+        if tags is None:
+            image = _open(file)
+            # PNG's own `getexif` decodes the whole image in search of a late tag.
+            size, tags = image.size, Image.Image.getexif(image)
+        else:
+            size = _tiff_size(tags)
+        on_its_side = tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return size[::-1] if upright and on_its_side else size
+
+
+def as_rgb(image: AnyImage) -> np.ndarray:
+    """A path, a PIL image or an array, as upright (height, width, 3) RGB bytes.
+
+    An array is grey, RGB or RGBA, with its channels last. `to_bytes` scales any type but uint8.
+
+    >>> as_rgb(np.zeros((4, 6), np.uint16)).shape
+    (4, 6, 3)
+    """
+    if isinstance(image, str | os.PathLike):
+        return read_image(image)
+    if isinstance(image, Image.Image):
+        with _naming(getattr(image, "filename", "") or "that was given"):
+            return _from_pillow(image, ours=False)
+    pixels = np.asarray(image)
+    if pixels.dtype.kind not in "uif" or pixels.ndim < 2 or pixels.shape[2:] not in _CHANNELS:
+        raise PedlabError(
+            "an image is a path, a PIL image, or numbers of shape (height, width) or "
+            f"(height, width, 3), not {pixels.dtype} of shape {pixels.shape}"
+        )
+    if pixels.shape[2:] in ((3,), (4,)):
+        return to_bytes(pixels[..., :3])
+    return np.dstack([to_bytes(pixels.reshape(pixels.shape[:2]))] * 3)
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise PedlabError(f"{width}x{height} is over the limit of {MAX_PIXELS // 10**6} megapixels")
 
 
 @contextmanager
-def open_image(source: Path | BinaryIO, name: str) -> Iterator[Image.Image]:
+def _naming(name: object) -> Iterator[None]:
     try:
-        with Image.open(source) as image:
-            check_size(*image.size)  # only the header has been read so far
-            yield image
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise PedlabError(f"cannot read the image {name}: {error}") from error
+        yield
+    except UnidentifiedImageError as error:
+        raise PedlabError(f"cannot read the image {name}: its format is unknown") from error
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or str(error).strip()
+        raise PedlabError(f"cannot read the image {name}: {cause}") from error
 
 
-def to_rgb(image: Image.Image) -> np.ndarray:
-    ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-        grey = (np.asarray(image) >> 8).astype(np.uint8)
-        return np.dstack([grey] * 3)
+def _decode(file: IO[bytes]) -> np.ndarray:
+    tags = _tiff_tags(file)
+    try:
+        return _from_pillow(_open(file), ours=True)
+    except UnidentifiedImageError:
+        if tags is None:
+            raise
+        return _decode_deep(file)
+
+
+def _open(file: IO[bytes]) -> Image.Image:
+    if _head(file)[4:] == b"ftyp":
+        from pi_heif import register_heif_opener  # slow to import, and only phones need it
+
+        register_heif_opener()
+    image = Image.open(file)
+    check_size(*image.size)  # only the header has been read so far
+    return image
+
+
+def _head(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    head = file.read(8)
+    file.seek(0)
+    return head
+
+
+def _tiff_tags(file: IO[bytes]) -> Image.Exif | None:
+    """Pillow gives the tags even of a TIFF file whose pixels it has no mode for."""
+    if not _head(file).startswith(_TIFF_STARTS):
+        return None
+    tags = Image.Exif()
+    tags.load_from_fp(file)
+    check_size(*_tiff_size(tags))
+    return tags
+
+
+def _tiff_size(tags: Image.Exif) -> tuple[int, int]:
+    if not {ExifTags.Base.ImageWidth, ExifTags.Base.ImageLength} <= set(tags):
+        raise PedlabError("its header is cut off")
+    return tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
+
+
+def _from_pillow(image: Image.Image, ours: bool) -> np.ndarray:
+    if isinstance(image, ImageFile.ImageFile) and image.fp and _loses_bits(image):
+        return _decode_deep(image.fp)
+    image = ImageOps.exif_transpose(image, in_place=ours) or image
+    if image.mode.startswith(("I", "F")):
+        return as_rgb(np.asarray(image))
     # Pillow keeps four bytes a pixel, and would hold the GIL while it dropped the fourth.
     padded = (image if image.mode == "RGB" else image.convert("RGB")).tobytes("raw", "RGBX")
     pixels = np.frombuffer(padded, np.uint8).reshape(image.height, image.width, 4)
     return cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
 
 
-def check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise PedlabError(f"{width}x{height} is over the limit of {MAX_PIXELS // 10**6} megapixels")
+def _loses_bits(image: ImageFile.ImageFile) -> bool:
+    """Of 16-bit colour, Pillow would keep only the upper bytes."""
+    if image.mode not in ("RGB", "RGBA") or not image.tile or image.tell():
+        return False
+    layout = image.tile[0].args
+    if image.format == "PPM":
+        return isinstance(layout, tuple) and layout[-1] > 255
+    return image.format in ("PNG", "TIFF") and ";16" in str(layout)
+
+
+def _decode_deep(file: IO[bytes]) -> np.ndarray:
+    """Floats and 16-bit colour are OpenCV's job. It turns them upright too."""
+    file.seek(0)
+    encoded = np.frombuffer(file.read(), np.uint8)
+    pixels = cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
+    if pixels is None:
+        raise PedlabError("it is damaged, or its type of pixel is unknown")
+    return np.ascontiguousarray(as_rgb(pixels)[..., ::-1])

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from pedlab.core.errors import PedlabError
-from pedlab.core.files import atomic_path
-from pedlab.datasets.images import check_size, open_image, to_rgb
+from pedlab.core.files import AnyPath, atomic_path
+from pedlab.datasets.images import check_size, decode_image
 
 _MAGIC = 0xFEED
 # Magic, name, version, header bytes, description; then width, height, bit depth, real bit depth,
@@ -28,8 +28,8 @@ _TRAILERS = (8, 16)
 class Seq:
     """Frames by index, as (height, width, 3) RGB bytes. Any number of threads may read at once."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: AnyPath) -> None:
+        self.path = path = Path(path)
         try:
             with path.open("rb") as file:
                 fields = _HEADER.unpack(file.read(_HEADER.size))
@@ -61,19 +61,19 @@ class Seq:
                 bgr = pixels.reshape(self.height, self.width, -1)
                 return np.broadcast_to(bgr, (self.height, self.width, 3))[..., ::-1].copy()
             encoded = file.read(_LENGTH.unpack(file.read(_LENGTH.size))[0] - _LENGTH.size)
-        with open_image(BytesIO(encoded), f"{self.path}#{index + 1}") as image:
-            return to_rgb(image)
+        return decode_image(BytesIO(encoded), f"{self.path}#{index + 1}")
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        return self.every(1)
+        return (pixels for _, pixels in self.every(1))
 
-    def every(self, step: int) -> Iterator[np.ndarray]:
-        """Frames step, 2 x step, ..., counted from 1."""
+    def every(self, step: int) -> Iterator[tuple[float, np.ndarray]]:
+        """Frames step, 2 x step, ..., counted from 1, each after its time in seconds."""
         if not len(self):
             raise PedlabError(f"cannot read any frame of the video {self.path}")
-        return (self[index] for index in range(step - 1, len(self), step))
+        return ((index / self.fps, self[index]) for index in range(step - 1, len(self), step))
 
     def check_complete(self) -> None:
+        """Raise if the file is cut off."""
         if not self._index[1]:
             raise PedlabError(f"the video {self.path} breaks off after frame {len(self)}")
 
@@ -109,7 +109,7 @@ class Seq:
         return None
 
 
-def write_seq(path: Path, frames: Iterable[np.ndarray], fps: float = 30.0) -> None:
+def write_seq(path: AnyPath, frames: Iterable[np.ndarray], fps: float = 30.0) -> None:
     """Pack RGB frames of one size as JPEG, as Caltech does."""
     count, height, width = 0, 0, 0
     with atomic_path(path) as partial, partial.open("wb") as file:

@@ -1,60 +1,196 @@
-"""Video files, one frame at a time."""
+"""Video files, one frame at a time, as a player shows them."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
+from av.format import Flags
+from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.images import check_size
+from pedlab.core.files import AnyPath
+from pedlab.datasets.containers import is_cut_off
+from pedlab.datasets.images import as_rgb, check_size
 from pedlab.datasets.seq import Seq
+
+_STREAMED = (Flags.no_timestamps | Flags.generic_index | Flags.ts_discont).value
+"""Raw and broadcast streams, which do not say how long they are."""
+_LONGEST_GROUP = 1000
 
 
 class Video:
-    """Iterate once for upright (height, width, 3) RGB frames."""
+    """Iterate once for upright (height, width, 3) RGB bytes, with square pixels."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # Absolute, so that FFmpeg never takes a file name for a protocol.
-        self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
-        if not self._capture.isOpened():
-            raise PedlabError(f"cannot read the video {path}")
-        self.width = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH))
-        self.height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-        self.fps = self._capture.get(cv2.CAP_PROP_FPS) or 25.0
-        self.declared_frames = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))
-        self._frames, self._seconds = 0, 0.0
+    def __init__(self, path: AnyPath) -> None:
+        self.path = Path(path)
         try:
-            check_size(self.width, self.height)
-        except PedlabError as error:
-            raise PedlabError(f"cannot read the video {path}: {error}") from error
+            # Absolute, so that FFmpeg never takes a file name for a protocol.
+            self._container = av.open(str(self.path.absolute()), metadata_errors="replace")
+            self._stream = _main_stream(self._container)
+            check_size(self._stream.width, self._stream.height)
+        except (av.FFmpegError, PedlabError) as error:
+            cause = getattr(error, "strerror", error)
+            raise PedlabError(f"cannot read the video {path}: {cause}") from error
+        self._stream.thread_type = "AUTO"
+        self.fps = float(self._stream.guessed_rate or 25)
+        seconds = (self._container.duration or 0) / av.time_base
+        self.declared_frames = self._stream.frames or round(seconds * self.fps)
+        """An estimate, or 0."""
+        self._frames, self._cut_off = 0, False
+        self._damaged_at: int | None = None
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        return self.every(1)
+        return (pixels for _, pixels in self.every(1))
 
-    def every(self, step: int) -> Iterator[np.ndarray]:
-        """Frames step, 2 x step, ..., counted from 1."""
-        while self._capture.grab():
-            self._frames += 1
-            self._seconds = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if self._frames % step == 0:
-                decoded, frame = self._capture.retrieve()
-                if not decoded:
-                    raise PedlabError(f"cannot read frame {self._frames} of the video {self.path}")
-                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+    def every(self, step: int) -> Iterator[tuple[float, np.ndarray]]:
+        """Frames step, 2 x step, ..., counted from 1, each after its time in seconds."""
+        display, seconds, stamp = _Display(self._stream), -1 / self.fps, None
+        with self._container:
+            for frame in self._decode():
+                self._frames += 1
+                # Raw streams have no times, and those of joined recordings start again.
+                passed = 0 if stamp is None or frame.time is None else frame.time - stamp
+                seconds, stamp = seconds + (passed if passed > 0 else 1 / self.fps), frame.time
+                try:
+                    display.follow(frame)
+                except PedlabError as error:
+                    raise PedlabError(f"cannot read the video {self.path}: {error}") from error
+                if self._frames % step == 0:
+                    yield seconds, display.show(frame)
         if not self._frames:
             raise PedlabError(f"cannot read any frame of the video {self.path}")
 
     def check_complete(self) -> None:
-        """Call after the last frame: OpenCV ends a damaged video as quietly as a whole one."""
-        # Some containers give only duration times rate, which variable-rate video falls short of.
-        if max(self._frames, self._seconds * self.fps) < 0.9 * self.declared_frames:
+        """After the last frame, raise if the file is cut off or damaged."""
+        if self._cut_off:
+            total = f" of {self.declared_frames}" * (self.declared_frames > self._frames)
+            raise PedlabError(f"the video {self.path} breaks off after frame {self._frames}{total}")
+        if self._damaged_at is not None:
             raise PedlabError(
-                f"the video {self.path} breaks off after frame {self._frames} "
-                f"of {self.declared_frames}"
+                f"the video {self.path} is damaged or breaks off at frame {self._damaged_at}"
             )
 
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        """Every frame that can be had, also after a damaged one."""
+        for packet in self._packets():
+            try:
+                frames = self._stream.decode(packet)
+            except av.FFmpegError as error:
+                self._note_damage(error)
+                continue
+            for frame in frames:
+                if frame.is_corrupt:
+                    self._note_damage()
+                yield frame
 
-def open_video(path: Path) -> Video | Seq:
-    return Seq(path) if path.suffix.lower() == ".seq" else Video(path)
+    def _packets(self) -> Iterator[av.Packet]:
+        """The video's packets, then the empty one that flushes the decoder."""
+        container = self._container
+        since_key_frame: deque[av.Packet] = deque(maxlen=_LONGEST_GROUP)
+        partial: dict[int, bool] = {}  # whether each stream's last packet is
+        try:
+            for packet in container.demux():
+                if packet.size:
+                    partial[packet.stream_index] = packet.is_corrupt
+                if packet.size and packet.stream_index == self._stream.index:
+                    if packet.is_keyframe:
+                        since_key_frame.clear()
+                    since_key_frame.append(packet)
+                    yield packet
+        except av.FFmpegError as error:
+            self._note_damage(error)
+        self._cut_off = (
+            any(partial.values())
+            or is_cut_off(self.path, container.format.name)
+            or (bool(container.format.flags & _STREAMED) and self._ends_midway(since_key_frame))
+        )
+        flush = av.Packet()
+        flush.time_base = self._stream.time_base
+        yield flush
+
+    def _ends_midway(self, packets: Iterable[av.Packet]) -> bool:
+        """Whether the last frame alone is incomplete, which an ordinary decoder would hide."""
+        strict = av.CodecContext.create(self._stream.codec_context.codec, "r")
+        strict.extradata, strict.thread_count = self._stream.codec_context.extradata, 1
+        strict.options = {"err_detect": "explode"}
+        failed = []
+        for packet in packets:
+            try:
+                strict.decode(packet)
+                failed.append(False)
+            except av.FFmpegError:
+                failed.append(True)
+        return sum(failed) == 1 and failed[-1]
+
+    def _note_damage(self, error: Exception | None = None) -> None:
+        if isinstance(error, MemoryError):
+            raise error
+        # A recording may well begin between two key frames.
+        if self._frames and self._damaged_at is None:
+            self._damaged_at = self._frames + 1
+
+
+class _Display:
+    """Turns stored frames into shown ones. Stretching makes pixels square, and loses none."""
+
+    def __init__(self, stream: av.VideoStream) -> None:
+        self._codec = stream.codec_context
+        declared = stream.sample_aspect_ratio  # the container's word overrides the codec's
+        self._container_aspect = declared if declared != self._codec.sample_aspect_ratio else None
+        self._reformatter = VideoReformatter()  # one for all frames, because it is slow to set up
+        self._stored = self._stretched = (0, 0)
+        self._matrix = np.eye(2)
+
+    def follow(self, frame: av.VideoFrame) -> None:
+        """Take in the first frame's shape and orientation, and again when the size changes."""
+        if (frame.width, frame.height) == self._stored:
+            return
+        self._stored = frame.width, frame.height
+        aspect = self._container_aspect or self._codec.sample_aspect_ratio or Fraction(1)
+        self._stretched = round(frame.width * max(aspect, 1)), round(frame.height / min(aspect, 1))
+        check_size(*self._stretched)
+        if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
+            self._matrix = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2]
+
+    def show(self, frame: av.VideoFrame) -> np.ndarray:
+        converted = self._reformatter.reformat(frame, format=_layout(frame.format))
+        pixels = as_rgb(converted.to_ndarray())
+        if self._stretched != self._stored:
+            pixels = cv2.resize(pixels, self._stretched, interpolation=cv2.INTER_CUBIC)
+        (across, skew_down), (skew_across, down) = self._matrix.tolist()
+        if abs(skew_down) > abs(across):
+            pixels, across, down = cv2.transpose(pixels), skew_across, skew_down
+        if across < 0:
+            pixels = cv2.flip(pixels, 1)
+        return cv2.flip(pixels, 0) if down < 0 else np.ascontiguousarray(pixels)
+
+
+def open_video(path: AnyPath) -> Video | Seq:
+    """The right reader for a video file."""
+    return Seq(path) if Path(path).suffix.lower() == ".seq" else Video(path)
+
+
+def _main_stream(container: av.container.InputContainer) -> av.VideoStream:
+    """The largest moving picture: not cover art, a preview, or text that FFmpeg would render."""
+    streams = [
+        stream
+        for stream in container.streams.video
+        if stream.codec_context and not stream.disposition & Disposition.attached_pic
+    ]
+    if not streams or container.format.name == "tty":
+        raise PedlabError("it holds no video that can be decoded")
+    return max(streams, key=lambda stream: (stream.frames != 1, stream.width * stream.height))
+
+
+def _layout(stored: av.VideoFormat) -> str:
+    """The pixel format that keeps all the bits."""
+    if stored.components[0].bits <= 8:
+        return "rgb24"
+    if len(stored.components) > 2:
+        return "rgb48le"
+    return "grayf32le" if stored.name.startswith("grayf") else "gray16le"

@@ -4,6 +4,7 @@ from typing import Protocol
 import numpy as np
 
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.images import AnyImage, as_rgb
 from pedlab.detection.scan import Suppression, WindowClassifier, scan
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features
@@ -42,19 +43,15 @@ class Detector:
         if shape not in (None, layout.shape[1:], tuple(layout.max(axis=1) + 1)):
             raise PedlabError("the classifier was trained on windows of another shape")
 
-    def detect(self, image: np.ndarray, min_height: float | None = None) -> np.recarray:
-        """People in (height, width, 3) RGB bytes, best first.
+    def detect(self, image: AnyImage, min_height: float | None = None) -> np.recarray:
+        """People in an image, best first.
 
+        The image is a path, a PIL image, or a grey or RGB array with its channels last.
         Each record has `x`, `y`, `w`, `h`, `score` and `probability`, which is NaN for a detector
         without a calibrator. `min_height`, in pixels, is that of the smallest people to look for;
         by default, the height that the model was trained on.
         """
-        image = np.asarray(image)
-        if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3:
-            raise PedlabError(
-                f"an image must be uint8 RGB of shape (height, width, 3), "
-                f"not {image.dtype} of shape {image.shape}"
-            )
+        image = as_rgb(image)
         boxes, scores = scan(Pyramid(image, self.features, min_height), self.classifier)
         if self.review is not None:
             boxes, scores = self.review(image, boxes, scores)

@@ -3,12 +3,11 @@
 import csv
 import math
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from pedlab.core.files import atomic_path
+from pedlab.core.files import AnyPath, atomic_path
 
 COLUMNS = ("image", "x", "y", "w", "h", "score", "probability")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -18,11 +17,9 @@ Found = Iterable[tuple[str, np.ndarray]]
 """Each image's name, with a record array of its detections."""
 
 
-def write_detections(path: Path, found: Found) -> None:
-    with (
-        atomic_path(path) as partial,
-        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
+def write_detections(path: AnyPath, found: Found) -> None:
+    """Write the CSV file, which appears only when it is complete."""
+    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         print_detections(file, found)
 
 
@@ -31,7 +28,8 @@ def print_detections(file: TextIO, found: Found) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(COLUMNS)
     for name, detections in found:
-        image = f"./{name}" if name.startswith(FORMULA_STARTS) else name
+        image = name.encode(errors="backslashreplace").decode()  # a path need not be UTF-8
+        image = f"./{image}" if image.startswith(FORMULA_STARTS) else image
         columns = (detections[column].tolist() for column in COLUMNS[1:])
         for *box, score, probability in zip(*columns, strict=True):
             sides = (f"{side:.2f}" for side in box)

@@ -1,9 +1,12 @@
-"""Writing detections for other tools. Each format has room for one number, and gets the score."""
+"""Writing detections for other tools, whose formats have room for one number a box.
+
+That number is the probability, since trackers and viewers set their thresholds in 0..1. It keeps
+every digit, because rounding would create ties.
+"""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,98 +14,98 @@ import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
+from pedlab.formats.csv_writer import COLUMNS, write_detections
 
 FORMATS = ("csv", "caltech", "mot", "coco", "yolo")
 
-_ROWS = {
+_SUFFIXES = {"csv": ".csv", "coco": ".json"}  # the others are folders of text files
+_LINES = {
     "caltech": "{},{:.2f},{:.2f},{:.2f},{:.2f},{}\n",
     "mot": "{},-1,{:.2f},{:.2f},{:.2f},{:.2f},{},-1,-1,-1\n",
+    "yolo": "{} {:.7f} {:.7f} {:.7f} {:.7f} {}\n",
 }
+_OUR_START = re.compile(
+    rb'%s\r?\n|\[\s*\{"image_id":.*, "score": [^,}]*\}' % ",".join(COLUMNS).encode()
+)
 
 
-class Finding(NamedTuple):
-    path: Path
-    frame: int | None
-    """Counted from 1, if the file is a video."""
-    size: tuple[int, int]
+class ImageResult(NamedTuple):
+    """One image's detections, with whatever its format needs to know of it."""
+
     detections: np.ndarray
-
-    @property
-    def name(self) -> str:
-        return f"{self.path}#{self.frame}" if self.frame else str(self.path)
-
-    def rows(self) -> Iterator[tuple[float, ...]]:
-        columns = (self.detections[name].tolist() for name in ("x", "y", "w", "h", "score"))
-        return zip(*columns, strict=True)
+    """Records of `x, y, w, h, score, probability`."""
+    name: str = ""
+    """The image in CSV and COCO; in the other formats, the text file's path within the folder."""
+    image_id: int | str | None = None
+    frame: int = 0
+    size: tuple[int, int] = (1, 1)
 
 
-def write_coco(path: Path, findings: Iterable[Finding], category: int) -> None:
-    """`image_id` is the stem, as a number if it is one; `file_name` tells namesakes apart."""
+def check_destination(path: Path, kind: str) -> None:
+    """Refuse an `--out` of the wrong sort, or one that holds anything but earlier detections."""
+    if suffix := _SUFFIXES.get(kind):
+        if path.suffix.lower() != suffix or path.is_dir():
+            raise PedlabError(f"--out takes a {suffix} file for {kind}, not {path}")
+        if path.is_file() and not _is_replaceable(path):
+            raise PedlabError(
+                f"--out would replace {path}, which does not hold pedlab's detections; "
+                "choose another file, or delete it first"
+            )
+    elif path.is_file() or path.suffix == ".txt" or not path.name or any(path.glob("*")):
+        raise PedlabError(f"--out takes a new or empty folder for {kind}, not {path}")
+
+
+def write_results(
+    path: Path, kind: str, results: Iterable[ImageResult], category: int | None = None
+) -> None:
+    """Write one of `FORMATS`, an image at a time. `category` is 1 in COCO and 0 in YOLO."""
+    if kind == "csv":
+        write_detections(path, ((result.name, result.detections) for result in results))
+    elif kind == "coco":
+        _write_coco(path, results, 1 if category is None else category)
+    else:
+        with atomic_path(path) as folder:
+            folder.mkdir()
+            for result in results:
+                (folder / result.name).parent.mkdir(parents=True, exist_ok=True)
+                with (folder / result.name).open("a", encoding="utf-8") as file:
+                    file.writelines(_lines(kind, result, category or 0))
+
+
+def _is_replaceable(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(4096)
+    holds_no_boxes = len(head) < 4096 and not re.search(rb"\d", head)
+    return holds_no_boxes or bool(_OUR_START.match(head))
+
+
+def _rows(detections: np.ndarray, kind: str) -> Iterator[tuple[float, ...]]:
+    """The box, and the probability or, for want of a calibrator, the score."""
+    numbers = detections["score"]
+    if kind != "caltech":  # whose tools only rank, and whose result files hold raw scores
+        numbers = np.where(np.isnan(detections["probability"]), numbers, detections["probability"])
+    return zip(*(detections[side].tolist() for side in "xywh"), numbers.tolist(), strict=True)
+
+
+def _lines(kind: str, result: ImageResult, category: int) -> Iterator[str]:
+    width, height = result.size
+    for x, y, w, h, number in _rows(result.detections, kind):
+        if kind == "yolo":
+            shares = (x + w / 2) / width, (y + h / 2) / height, w / width, h / height
+            yield _LINES[kind].format(category, *shares, number)
+        else:
+            yield _LINES[kind].format(result.frame, x, y, w, h, number)
+
+
+def _write_coco(path: Path, results: Iterable[ImageResult], category: int) -> None:
     with atomic_path(path) as partial, partial.open("w", encoding="utf-8") as file:
         file.write("[")
         separator = "\n"
-        for finding in findings:
-            stem = finding.path.stem
-            key = finding.frame or (int(stem) if stem.isdecimal() else stem)
-            image = {"image_id": key, "file_name": finding.name, "category_id": category}
-            for *box, score in finding.rows():
-                entry = image | {"bbox": [round(side, 2) for side in box], "score": score}
+        for result in results:
+            # `file_name` tells namesakes apart.
+            image = {"image_id": result.image_id, "file_name": result.name, "category_id": category}
+            for *box, number in _rows(result.detections, "coco"):
+                entry = image | {"bbox": [round(side, 2) for side in box], "score": number}
                 file.write(separator + json.dumps(entry))
                 separator = ",\n"
         file.write("\n]\n")
-
-
-def write_yolo(
-    folder: Path, findings: Iterable[Finding], category: int, places: Mapping[Path, Path]
-) -> None:
-    """A file for each image, at the image's place under `folder`."""
-    with atomic_path(folder) as partial:
-        for finding in findings:
-            relative = places[finding.path].parent
-            frame = f"_{finding.frame}" if finding.frame else ""
-            path = partial / relative / f"{finding.path.stem}{frame}.txt"
-            if path.exists():
-                raise PedlabError(f"{finding.path} shares its stem with another input; rename one")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            width, height = finding.size
-            path.write_text(
-                "".join(
-                    f"{category} {(x + w / 2) / width:.7f} {(y + h / 2) / height:.7f} "
-                    f"{w / width:.7f} {h / height:.7f} {score}\n"
-                    for x, y, w, h, score in finding.rows()
-                )
-            )
-
-
-def write_by_video(folder: Path, findings: Iterable[Finding], kind: str) -> None:
-    """A file for each video, or folder of numbered frames: `set06/V000.txt` or `TUD-Campus.txt`."""
-    sources: dict[Path, Path] = {}
-    with atomic_path(folder) as partial:
-        for source, frames in groupby(findings, _video_of):
-            stem = source.name if source.is_dir() else source.stem
-            path = partial / (source.parent.name if kind == "caltech" else "") / f"{stem}.txt"
-            if sources.setdefault(path, source) != source:
-                raise PedlabError(f"{sources[path]} and {source} share a name; run them apart")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("a", encoding="utf-8") as file:
-                for finding in frames:
-                    number = finding.frame or _frame_number(finding.path)
-                    file.writelines(_ROWS[kind].format(number, *row) for row in finding.rows())
-
-
-def _video_of(finding: Finding) -> Path:
-    folder = finding.path.absolute().parent.resolve()
-    if finding.frame:
-        return folder / finding.path.name
-    return folder.parent if folder.name == "img1" else folder
-
-
-def _frame_number(path: Path) -> int:
-    digits = re.search(r"\d+$", path.stem)
-    # PETS, and the frames that Caltech's tools extract, count from 0.
-    from_zero = re.search(
-        r"(View_\d+/frame_|[/_]I)\d+$", path.absolute().with_suffix("").as_posix()
-    )
-    if not digits or not (number := int(digits[0]) + bool(from_zero)):
-        raise PedlabError(f"{path} does not end in a frame number from 1 up, as this format needs")
-    return number

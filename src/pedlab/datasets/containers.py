@@ -1,0 +1,114 @@
+"""Whether a video file is shorter than its own structure says.
+
+FFmpeg ends a cut-off file as quietly as a whole one. Its frame count and duration cannot tell
+either, because trimming, variable frame rates and long sound all make them differ from the frames.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+_ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_MATROSKA_SEGMENT = 0x18538067
+
+
+def is_cut_off(path: Path, container: str) -> bool:
+    """`container` is FFmpeg's name for the format. Raw streams have no structure to go by."""
+    declared_end = _ENDS.get(container.partition(",")[0])
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        return declared_end is not None and declared_end(file, size) > size
+
+
+def _read(file: BinaryIO, start: int, count: int) -> bytes:
+    file.seek(start)
+    return file.read(count)
+
+
+def _mp4_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while end + 8 <= size:
+        header = _read(file, end, 16)
+        length = int.from_bytes(header[:4])
+        length = int.from_bytes(header[8:]) if length == 1 else length
+        # Phones append data of their own, which is no box.
+        if length < 8 or (end + length > size and header[4:8] not in (b"mdat", b"moof", b"moov")):
+            break
+        end += length
+    return end
+
+
+def _avi_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while (header := _read(file, end, 8)).startswith(b"RIFF") and header[4:] != b"\xff" * 4:
+        end += 8 + int.from_bytes(header[4:], "little")
+    return end
+
+
+def _matroska_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while end < size:
+        header = _read(file, end, 12).ljust(12, b"\xff")
+        kind_bytes = 9 - header[0].bit_length()
+        if kind_bytes > 4 or not header[kind_bytes]:
+            break
+        length_bytes = 9 - header[kind_bytes].bit_length()
+        unknown = (1 << 7 * length_bytes) - 1
+        length = int.from_bytes(header[kind_bytes:][:length_bytes]) & unknown
+        end += kind_bytes + length_bytes
+        if length != unknown:  # live recorders leave it open, and then the children tell
+            end += length
+            if int.from_bytes(header[:kind_bytes]) == _MATROSKA_SEGMENT:
+                break
+    return end
+
+
+def _asf_end(file: BinaryIO, size: int) -> int:
+    _, _, properties = _read(file, 0, 1 << 16).partition(_ASF_PROPERTIES)
+    return int.from_bytes(properties[24:32], "little")
+
+
+def _flv_end(file: BinaryIO, size: int) -> int:
+    end = 13
+    while end < size:
+        end += 15 + int.from_bytes(_read(file, end + 1, 3))
+    return end
+
+
+def _ogg_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while (header := _read(file, end, 27)).startswith(b"OggS"):
+        end += 27 + header[-1] + sum(file.read(header[-1]))
+    return end
+
+
+def _program_stream_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while (header := _read(file, end, 14).ljust(14, b"\0"))[:3] == b"\0\0\1" and header[3] > 0xB9:
+        if header[3] > 0xBA:
+            end += 6 + int.from_bytes(header[4:6])
+        else:  # the header of a pack, in MPEG-2 or MPEG-1
+            end += 14 + header[13] % 8 if header[4] & 0x40 else 12
+    return end
+
+
+def _transport_stream_end(file: BinaryIO, size: int) -> int:
+    """Packets have one length, and start with a G; camcorders put four bytes before it."""
+    head = _read(file, 0, 2048)
+    for length, lead in ((188, 0), (192, 4), (204, 0)):
+        for start in range(length):
+            if set(head[start + lead :: length]) == {ord("G")}:
+                return size + (start - size) % length
+    return size
+
+
+_ENDS: dict[str, Callable[[BinaryIO, int], int]] = {
+    "mov": _mp4_end,
+    "avi": _avi_end,
+    "matroska": _matroska_end,
+    "asf": _asf_end,
+    "flv": _flv_end,
+    "ogg": _ogg_end,
+    "mpeg": _program_stream_end,
+    "mpegts": _transport_stream_end,
+}
