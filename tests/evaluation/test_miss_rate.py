@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from pedlab import PedlabError
+from pedlab.core.rules import Rules
 from pedlab.core.scenes import Scene
 from pedlab.datasets.inria import Inria
 from pedlab.evaluation.bootstrap import estimate, mean, sample_weights
@@ -82,7 +83,7 @@ def test_lamr_follows_the_rules(seed):
     scenes, detections = crowd(seed, images=1 + seed, ties=seed % 2)
     overlap = (0.25, 0.5, 0.75)[seed % 3]
     expected = plain_lamr(scenes, detections, overlap)
-    assert lamr(match(scenes, detections, overlap)) == pytest.approx(expected)
+    assert lamr(match(scenes, detections, Rules(overlap=overlap))) == pytest.approx(expected)
 
 
 def test_a_resample_scores_like_the_repeated_images():

@@ -10,7 +10,7 @@ from pedlab import PedlabError
 from pedlab.evaluation.bootstrap import estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.probabilities import brier_score, reliability_bins
-from pedlab.evaluation.summary import LABELS, summarise
+from pedlab.evaluation.summary import PROBABILITY_METRICS, summarise
 
 IMAGES, EACH = 80, 6
 
@@ -70,7 +70,7 @@ def test_no_detections_leave_undefined_what_needs_them():
 
 
 def test_metrics_of_probabilities_need_probabilities(matches):
-    assert list(summarise(matches)) == list(LABELS)
+    assert list(summarise(matches)) == ["lamr", *PROBABILITY_METRICS]
     assert list(summarise(dataclasses.replace(matches, probability=None))) == ["lamr"]
     with pytest.raises(PedlabError, match="between 0 and 1"):
         summarise(dataclasses.replace(matches, probability=matches.probability + 1))

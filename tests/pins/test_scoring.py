@@ -21,7 +21,8 @@ def matches(drawn):
         heights = rng.uniform(100, 250, (9, 1))
         boxes = np.hstack([rng.uniform(0, 500, (9, 2)), heights * rng.uniform(0.3, 0.5), heights])
         name, count = f"scene{index}", index % 4
-        scenes.append(replace(drawn.test[0], name=name, people=boxes[:count], ignored=boxes[4:5]))
+        scene = replace(drawn.test[0], name=name, group=name)
+        scenes.append(replace(scene, people=boxes[:count], ignored=boxes[4:5]))
         seen = rng.integers(0, 9, 12)
         found = boxes[seen] + rng.normal(0, 0.05, (12, 4)) * heights[seen]
         score = rng.normal(3 * (seen < count), 1.5)

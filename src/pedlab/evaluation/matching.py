@@ -1,17 +1,20 @@
-"""Which detections are people, by the rules of the Caltech benchmark (Dollár et al. 2012)."""
+"""Which detections are people: the one matcher behind every benchmark and metric."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
+from pedlab.core.overlaps import intersections, overlaps, reshaped
+from pedlab.core.rules import Rules
 from pedlab.core.scenes import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_PER_DETECTION = "row", "image", "score", "probability", "hit", "person", "iou"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,94 +31,196 @@ class Matches:
     """True for a person, False for a false positive."""
     people: np.ndarray
     """The number of people in each scene."""
+    person: np.ndarray | None = None
+    """Position among all the scenes' people, or -1 for a false positive."""
+    iou: np.ndarray | None = None
+    """With that person, or 0."""
+    group: np.ndarray | None = None
+    """Each scene's group, numbered from 0. None if every scene is its own."""
+    rules: Rules = field(default_factory=Rules)
+    pooled: np.ndarray | None = None
+    """How many images each scene stands for, where `pool` has joined them."""
+
+    @property
+    def images(self) -> np.ndarray:
+        """How many images each scene stands for."""
+        return np.ones(len(self.people)) if self.pooled is None else self.pooled
+
+    def select(self, kept: np.ndarray) -> "Matches":
+        """Only some of the detections, by a mask or by positions. All the people remain."""
+        columns = {name: getattr(self, name) for name in _PER_DETECTION}
+        return replace(self, **{name: v[kept] for name, v in columns.items() if v is not None})
+
+    def pool(self, unit: np.ndarray) -> "Matches":
+        """With the scenes that share a number in `unit`, (scenes,), joined into one."""
+        people, pooled = np.bincount(unit, self.people).astype(int), np.bincount(unit, self.images)
+        return replace(self, image=unit[self.image], people=people, group=None, pooled=pooled)
 
 
-def match(scenes: Sequence[Scene], detections: "pd.DataFrame", overlap: float = 0.5) -> Matches:
-    """Match `image,x,y,w,h,score[,probability]` rows, whose `image` is a scene's name."""
-    image = _scene_positions(scenes, detections["image"])
-    values = detections[["x", "y", "w", "h", "score"]].to_numpy(float)
-    if not np.isfinite(values).all() or (values[:, 2:4] < 0).any():
-        raise PedlabError("detections must be finite numbers, with no negative size")
-    row = np.lexsort((image, -values[:, 4]))
-    image, boxes = image[row], _standard_width(values[row, :4])
+def match(
+    scenes: Sequence[Scene], detections: "pd.DataFrame", rules: Rules | None = None
+) -> Matches:
+    """Match `image,x,y,w,h,score[,probability]` rows, whose `image` is a scene's name.
 
-    people = np.array([len(scene.people) for scene in scenes])
-    people_boxes = _standard_width(np.concatenate([scene.people for scene in scenes]))
-    hit = _claim_people(boxes, image, people_boxes, people, overlap)
-    counted = hit | ~_on_ignored(boxes, image, scenes, overlap)
-
-    row = row[counted]
-    probability = None
-    if "probability" in detections:
-        probability = detections["probability"].to_numpy(float)[row]
-    return Matches(row, image[counted], values[row, 4], probability, hit[counted], people)
+    By falling score, each detection takes the free person whom it overlaps most. Boxes are in
+    pixels. The rules are Caltech's (Dollár et al. 2012) unless others are given.
+    """
+    rules = rules or Rules()
+    return Candidates.of(scenes, detections, rules).matches(rules)
 
 
-def _scene_positions(scenes: Sequence[Scene], names: "pd.Series") -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """All detections by falling score, and what they overlap. It serves many thresholds."""
+
+    ranked: Matches
+    """As if none had found anybody."""
+    height: np.ndarray
+    covered: np.ndarray
+    """The greatest share of each detection that one ignore region covers."""
+    pairs: tuple[np.ndarray, np.ndarray, np.ndarray]
+    """Detections, people and their IoUs. A detection's pairs are adjacent, by person."""
+
+    @classmethod
+    def of(cls, scenes: Sequence[Scene], detections: "pd.DataFrame", rules: Rules) -> "Candidates":
+        """The boxes are shaped and clipped as `rules` say."""
+        image = _scene_positions(scenes, detections["image"])
+        boxes, score = _boxes_and_scores(detections)
+        row = _by_falling_score(score, image)
+        height = boxes[:, 3][row]
+        people, counts = _joined([scene.people for scene in scenes])
+        regions, region_counts = _joined([scene.ignored for scene in scenes])
+        if rules.clip:
+            sizes = _image_sizes(scenes, detections, image)
+            boxes = _clipped(boxes, sizes[image])
+            people = _clipped(people, np.repeat(sizes, counts, axis=0))
+            regions = _clipped(regions, np.repeat(sizes, region_counts, axis=0))
+        if rules.aspect is not None:
+            boxes, people = reshaped(boxes, rules.aspect), reshaped(people, rules.aspect)
+
+        rank = np.empty_like(row)
+        rank[row] = np.arange(len(row))
+        box, _, shared = intersections(boxes, image, regions, region_counts)
+        covered = np.zeros(len(row))
+        np.maximum.at(covered, rank[box], shared / (boxes[box, 2] * boxes[box, 3]))
+        box, person, iou = overlaps(boxes, image, people, counts)
+
+        probability = None
+        if "probability" in detections:
+            probability = detections["probability"].to_numpy(float)[row]
+        nobody = np.zeros(len(row), bool)
+        ranked = Matches(
+            row, image[row], score[row], probability, nobody, counts, group=_groups(scenes)
+        )
+        return cls(ranked, height, covered, (rank[box], person, iou))
+
+    def matches(self, rules: Rules) -> Matches:
+        """The outcome under rules that shape and clip boxes as those given to `of` do."""
+        counted, won = self.assign(rules, self.eligible(rules))
+        box, people, ious = (each[won] for each in self.pairs)
+        person, iou = np.full(len(counted), -1, np.int32), np.zeros(len(counted))
+        person[box], iou[box] = people, ious
+        matches = replace(self.ranked, hit=person >= 0, person=person, iou=iou, rules=rules)
+        return matches if counted.all() else matches.select(counted)
+
+    def eligible(self, rules: Rules) -> np.ndarray:
+        """Which detections are of the right height, and among their image's best."""
+        eligible = (rules.heights[0] <= self.height) & (self.height < rules.heights[1])
+        counts = np.bincount(self.ranked.image)
+        if rules.max_detections is not None and (counts > rules.max_detections).any():
+            place = np.arange(len(eligible)) - np.repeat(np.cumsum(counts) - counts, counts)
+            eligible[_stable_order(self.ranked.image)[place >= rules.max_detections]] = False
+        return eligible
+
+    def assign(self, rules: Rules, eligible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A mask of the detections that count, and the positions of the pairs that are matched.
+
+        Each round settles the detections whose favourite no better detection can still want. That
+        gives what taking them one by one would.
+        """
+        enough = np.greater if rules.strict else np.greater_equal
+        live = np.flatnonzero(enough(self.pairs[2], rules.overlap))
+        live = live[eligible[self.pairs[0][live]]]
+        won = np.zeros(len(self.pairs[0]), bool)
+        hit, taken = np.zeros(len(eligible), bool), np.zeros(self.ranked.people.sum(), bool)
+        while len(live):
+            box, person, iou = (each[live] for each in self.pairs)
+            first_suitor = np.full(len(taken), len(eligible))
+            np.minimum.at(first_suitor, person, box)
+            favourite = _greatest_of_runs(iou, box, first=rules.strict)
+            settled = favourite[first_suitor[person[favourite]] == box[favourite]]
+            won[live[settled]] = hit[box[settled]] = taken[person[settled]] = True
+            free = np.flatnonzero(~taken[person])
+            live = live[free[~hit[box[free]]]]
+        return hit | (eligible & ~enough(self.covered, rules.overlap)), np.flatnonzero(won)
+
+
+def _greatest_of_runs(values: np.ndarray, runs: np.ndarray, first: bool) -> np.ndarray:
+    """For each run of equal `runs`, the position of its first, or last, greatest value."""
+    new = np.append(True, runs[1:] != runs[:-1])
+    run = np.cumsum(new) - 1
+    greatest = values[new]
+    np.maximum.at(greatest, run, values)
+    best = np.flatnonzero(values == greatest[run])
+    changes = run[best[1:]] != run[best[:-1]]
+    return best[np.append(True, changes) if first else np.append(changes, True)]
+
+
+def _by_falling_score(score: np.ndarray, image: np.ndarray) -> np.ndarray:
+    """Ties go by image, then by row. It equals `np.lexsort`, several times as fast."""
+    by_image = _stable_order(image)
+    falling = -score[by_image]
+    order = np.argsort(falling)
+    falling = falling[order]
+    level = np.cumsum(np.append(False, falling[1:] != falling[:-1]))[: len(order)]
+    return by_image[np.sort(level << 32 | order) & 0xFFFFFFFF]
+
+
+def _stable_order(keys: np.ndarray) -> np.ndarray:
+    """NumPy sorts values far faster than it finds their stable order."""
+    return np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+
+
+def _scene_positions(scenes: Sequence[Scene], images: "pd.Series") -> np.ndarray:
     positions = {scene.name: position for position, scene in enumerate(scenes)}
     if not scenes or len(positions) < len(scenes):
         raise PedlabError("matching needs at least one scene, and a different name for each")
+    codes, names = images.factorize(use_na_sentinel=False)
     try:
-        return np.array([positions[name] for name in names.tolist()], dtype=np.intp)
+        return np.array([positions[name] for name in names.tolist()], np.int64)[codes]
     except KeyError as error:
         raise PedlabError(f"detections on {error}, an image that the data set lacks") from None
 
 
-def _standard_width(boxes: np.ndarray) -> np.ndarray:
-    x, y, width, height = boxes.T
-    growth = ASPECT * height - width
-    return np.column_stack([x - growth / 2, y, width + growth, height])
+def _boxes_and_scores(detections: "pd.DataFrame") -> tuple[np.ndarray, np.ndarray]:
+    boxes = np.array([detections[side].to_numpy(float) for side in "xywh"]).T
+    score = detections["score"].to_numpy(float)
+    if not (np.isfinite(boxes).all() and np.isfinite(score).all()) or (boxes[:, 2:] < 0).any():
+        raise PedlabError("detections must be finite numbers, with no negative size")
+    return boxes, score
 
 
-def _claim_people(
-    boxes: np.ndarray, image: np.ndarray, people: np.ndarray, counts: np.ndarray, overlap: float
+def _joined(boxes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    return np.concatenate(boxes, dtype=float), np.array([*map(len, boxes)])
+
+
+def _groups(scenes: Sequence[Scene]) -> np.ndarray | None:
+    numbers: dict[str, int] = {}
+    group = [numbers.setdefault(scene.group, len(numbers)) for scene in scenes]
+    return np.array(group) if len(numbers) < len(scenes) else None
+
+
+def _image_sizes(
+    scenes: Sequence[Scene], detections: "pd.DataFrame", image: np.ndarray
 ) -> np.ndarray:
-    candidates: list[tuple[int, float, int]] = []
-    for box, person, shared in _intersections(boxes, image, people, counts):
-        iou = shared / (_area(boxes[box]) + _area(people[person]) - shared)
-        close = iou >= overlap
-        candidates += zip(
-            box[close].tolist(), iou[close].tolist(), person[close].tolist(), strict=True
-        )
-    hit = np.zeros(len(boxes), dtype=bool)
-    claimed = set()
-    # Equal overlaps go to the later person, as in the benchmark's code.
-    for claimant, _, target in sorted(candidates, key=lambda c: (c[0], -c[1], -c[2])):
-        if target not in claimed and not hit[claimant]:
-            claimed.add(target)
-            hit[claimant] = True
-    return hit
+    """(scenes, 2) widths and heights, infinite where nothing gives them."""
+    sizes = np.array([scene.size or (np.inf, np.inf) for scene in scenes], float)
+    if "image_width" in detections:
+        sizes[image] = detections[["image_width", "image_height"]].to_numpy(float)
+    return sizes
 
 
-def _on_ignored(
-    boxes: np.ndarray, image: np.ndarray, scenes: Sequence[Scene], overlap: float
-) -> np.ndarray:
-    regions = np.concatenate([scene.ignored for scene in scenes])
-    counts = np.array([len(scene.ignored) for scene in scenes])
-    covered = np.zeros(len(boxes), dtype=bool)
-    for box, _, shared in _intersections(boxes, image, regions, counts):
-        covered[box] |= shared / _area(boxes[box]) >= overlap
-    return covered
-
-
-def _intersections(
-    boxes: np.ndarray, image: np.ndarray, truths: np.ndarray, counts: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Rows of boxes and of truths that meet, and their shared area.
-
-    Step k pairs every box with its image's k-th truth, so all images go at once in flat memory.
-    """
-    first = np.cumsum(counts) - counts
-    box = np.arange(len(boxes))
-    for k in range(counts.max()):
-        box = box[counts[image[box]] > k]
-        truth = first[image[box]] + k
-        a, b = boxes[box], truths[truth]
-        far_corner = np.minimum(a[:, :2] + a[:, 2:], b[:, :2] + b[:, 2:])
-        width, height = (far_corner - np.maximum(a[:, :2], b[:, :2])).T
-        meet = (width > 0) & (height > 0)
-        yield box[meet], truth[meet], (width * height)[meet]
-
-
-def _area(boxes: np.ndarray) -> np.ndarray:
-    return boxes[:, 2] * boxes[:, 3]
+def _clipped(boxes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """As in CrowdHuman's code, a box starts on the last pixel at the latest."""
+    start = boxes[:, :2].clip(0, sizes - 1)
+    return np.hstack([start, (boxes[:, :2] + boxes[:, 2:]).clip(0, sizes) - start])

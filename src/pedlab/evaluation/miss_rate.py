@@ -1,40 +1,33 @@
 """Miss rate against false positives per image (FPPI), as the Caltech benchmark's `dbEval.m`."""
 
+from math import isqrt
+
 import numpy as np
 import pandas as pd
 
 from pedlab.core.errors import PedlabError
-from pedlab.evaluation.bootstrap import ratio
+from pedlab.core.rules import EXACT_FPPI
+from pedlab.evaluation.bootstrap import ratio, running_counts
 from pedlab.evaluation.matching import Matches
 
-REFERENCE_FPPI = np.array([10 ** (quarter / 4) for quarter in range(-8, 1)])
+REFERENCE_FPPI = np.array(EXACT_FPPI)
 
 
 def lamr(matches: Matches) -> float:
-    """The log-average miss rate, 0..1."""
+    """The log-average miss rate, 0..1, at the points that the matches' rules name."""
     return float(weighted_lamr(matches, np.ones((1, len(matches.people))))[0])
 
 
 def weighted_lamr(matches: Matches, weights: np.ndarray) -> np.ndarray:
     """The metric behind `lamr`, for `bootstrap.estimate`."""
     _require_people(matches)
-    hit_images = matches.image[matches.hit]
-    false_images = _up_to_one_fppi(matches.image[~matches.hit], weights)
-    hits_before_false = np.append(np.cumsum(matches.hit)[~matches.hit], len(hit_images))
-    found = np.empty((len(weights), len(REFERENCE_FPPI)))
-    for sample, weight in enumerate(weights):
-        fppi = np.cumsum(weight[false_images]) / weight.sum()
-        first_too_many = np.searchsorted(fppi, REFERENCE_FPPI, side="right")
-        found[sample] = np.append(0, np.cumsum(weight[hit_images]))[
-            hits_before_false[first_too_many]
-        ]
-    miss_rates = 1 - ratio(found, (weights @ matches.people)[:, None])
+    miss_rates = 1 - ratio(_found(matches, weights), (weights @ matches.people)[:, None])
     return np.exp(np.log(np.maximum(miss_rates, 1e-10)).mean(axis=1))
 
 
 def highest_fppi(matches: Matches) -> float:
     """Where the curve ends. If that is below 1, a score cut-off may have raised the LAMR."""
-    return float(np.count_nonzero(~matches.hit) / len(matches.people))
+    return float(np.count_nonzero(~matches.hit) / matches.images.sum())
 
 
 def miss_rate_curve(matches: Matches) -> pd.DataFrame:
@@ -43,7 +36,7 @@ def miss_rate_curve(matches: Matches) -> pd.DataFrame:
     curve = pd.DataFrame(
         {
             "score": np.append(np.inf, matches.score),
-            "fppi": np.append(0, np.cumsum(~matches.hit)) / len(matches.people),
+            "fppi": np.append(0, np.cumsum(~matches.hit)) / matches.images.sum(),
             "miss_rate": 1 - np.append(0, np.cumsum(matches.hit)) / matches.people.sum(),
         }
     )
@@ -52,16 +45,43 @@ def miss_rate_curve(matches: Matches) -> pd.DataFrame:
     return curve[corner].drop_duplicates("fppi", keep="last", ignore_index=True)
 
 
-def _up_to_one_fppi(false_images: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Drop the false positives that lie past the last reference point in every sample."""
-    images = weights.shape[1]
-    needed = 2 * images
-    while needed < len(false_images):
-        per_image = np.bincount(false_images[:needed], minlength=images)
-        if (weights @ per_image > weights.sum(axis=1)).all():
-            break
+def _found(matches: Matches, weights: np.ndarray) -> np.ndarray:
+    """(samples, points): the people found by each reference point.
+
+    Counts at the starts of blocks of detections place each point; only its own block is walked.
+    """
+    # The first detection at or above a point is a false one, so it adds nobody to those below.
+    within = np.less if matches.rules.read_above else np.less_equal
+    images = (weights @ matches.images)[:, None]
+    needed = _needed(matches, weights)
+    block = isqrt(needed) + 1
+    starts = np.arange(0, needed + 1, block)
+    image, hit, false = (
+        np.pad(each[:needed], (0, block)) for each in (matches.image, matches.hit, ~matches.hit)
+    )
+    hits_before, false_before = (running_counts(weights, image, of, starts) for of in (hit, false))
+    sample = np.arange(len(weights))[:, None]
+    found = np.empty((len(weights), len(matches.rules.fppi)))
+    for column, point in enumerate(matches.rules.fppi):
+        last = within(false_before / images, point).sum(axis=1, keepdims=True) - 1
+        rows = starts[last] + np.arange(block)
+        weight = weights[sample, image[rows]]
+        fppi = (false_before[sample, last] + (weight * false[rows]).cumsum(axis=1)) / images
+        more = (weight * (hit[rows] & within(fppi, point))).sum(axis=1)
+        found[:, column] = hits_before[sample, last][:, 0] + more
+    return found
+
+
+def _needed(matches: Matches, weights: np.ndarray) -> int:
+    """A number of detections that reaches past the last reference point in every sample."""
+    allowed = matches.rules.fppi[-1] * (weights @ matches.images)
+    needed = int(2 * matches.images.sum() + matches.people.sum())
+    while needed < len(matches.hit):
+        false = np.bincount(matches.image[:needed], ~matches.hit[:needed], weights.shape[1])
+        if (weights @ false > allowed).all():
+            return needed
         needed *= 2
-    return false_images[:needed]
+    return len(matches.hit)
 
 
 def _require_people(matches: Matches) -> None:

@@ -89,7 +89,7 @@ class Validation:
             [places[s.group if s.crop else s.name.rpartition(" ")[0]] for s in self.scenes]
         )
         people = np.bincount(image, matches.people).astype(int)
-        return replace(matches, image=image[matches.image], people=people)
+        return replace(matches, image=image[matches.image], people=people, group=None)
 
     def _counted(self, weights: np.ndarray) -> Matches:
         """Without the false positives that may be people."""

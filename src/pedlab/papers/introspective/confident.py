@@ -1,25 +1,11 @@
 """Bootstrap metrics of the detections with p > 0.5, as "Introspective Classification" counts."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.special import entr
 
-from pedlab.core.errors import PedlabError
-from pedlab.evaluation.bootstrap import ratio
+from pedlab.evaluation.bootstrap import ratio, total
 from pedlab.evaluation.matching import Matches
-
-
-def probabilities(matches: Matches) -> np.ndarray:
-    if matches.probability is None:
-        raise PedlabError("this metric needs a probability for every detection")
-    return matches.probability
-
-
-def confident(matches: Matches) -> Matches:
-    kept = probabilities(matches) > 0.5
-    columns = "row", "image", "score", "probability", "hit"
-    return replace(matches, **{name: getattr(matches, name)[kept] for name in columns})
+from pedlab.evaluation.probabilities import confident, probabilities
 
 
 def entropy(p: np.ndarray) -> np.ndarray:
@@ -74,5 +60,4 @@ def underconfidence(matches: Matches, weights: np.ndarray) -> np.ndarray:
 
 
 def _total(matches: Matches, weights: np.ndarray, values: np.ndarray | int) -> np.ndarray:
-    counted = values * (probabilities(matches) > 0.5)
-    return np.einsum("si,i->s", weights, np.bincount(matches.image, counted, len(matches.people)))
+    return total(matches, weights, values * (probabilities(matches) > 0.5))

@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from pedlab.evaluation.bootstrap import Estimate, ratio, sample_weights
-from pedlab.evaluation.miss_rate import REFERENCE_FPPI
-from pedlab.evaluation.probabilities import reliability_bins
-from pedlab.papers.introspective.confident import confident, entropy, probabilities
+from pedlab.evaluation.bootstrap import Resamples, ratio
+from pedlab.evaluation.miss_rate import lamr
+from pedlab.evaluation.probabilities import (
+    confident,
+    probabilities,
+    reliability_bins,
+    reliability_table,
+)
+from pedlab.papers.introspective.confident import entropy
 from pedlab.papers.introspective.rows import Row
 
 _CROWDED = 20  # a bin needs more than this to be shown
@@ -30,11 +35,11 @@ def det_curve(row: Row) -> pd.DataFrame:
         np.append(0, np.bincount(rank, of).cumsum()) for of in (matches.hit, ~matches.hit)
     )
     fppi, miss_rate = false / len(matches.people), 1 - true / matches.people.sum()
-    at_references = miss_rate[np.searchsorted(fppi, REFERENCE_FPPI, side="right") - 1]
-    lamr = np.exp(np.log(np.maximum(at_references, 1e-10)).mean())
+    # With a tie's false positives first, none of its people is found before all have entered.
+    together = matches.select(np.lexsort((matches.hit, rank)))
     curve = pd.DataFrame({"probability": np.append(np.inf, -negated), "fppi": fppi})
     corner = np.append(np.diff(miss_rate, prepend=2)[:-1] < 0, True)
-    return curve.assign(miss_rate=miss_rate, lamr=lamr)[corner]
+    return curve.assign(miss_rate=miss_rate, lamr=lamr(together))[corner]
 
 
 def entropy_curve(row: Row) -> pd.DataFrame:
@@ -55,26 +60,14 @@ def detection_reliability(row: Row) -> pd.DataFrame:
 
 
 def window_reliability(row: Row) -> pd.DataFrame:
-    sums = {
-        name: row.windows.pivot(index="scene", columns="bin", values=name).to_numpy()
-        for name in ("evaluated", "windows", "probability", "hits")
-    }
-    weights = sample_weights(len(row.matches.people), 0)
+    resamples = Resamples.of(row.matches)
     evaluated, windows, probability, hits = (
-        np.einsum("si,ib->sb", weights, each) for each in sums.values()
+        resamples.totals(row.windows.pivot(index="scene", columns="bin", values=name).to_numpy())
+        for name in ("evaluated", "windows", "probability", "hits")
     )
-    low, high = np.transpose([Estimate(p[0], p[1:]).interval for p in ratio(hits, windows).T])
-    bins = pd.DataFrame(
-        {
-            "bin": np.arange(len(low)),
-            "evaluated": evaluated[0].astype(int),
-            "windows": windows[0].round().astype(int),
-            "probability": ratio(probability[0], windows[0]),
-            "precision": ratio(hits[0], windows[0]),
-            "low": low,
-            "high": high,
-        }
-    )
+    bins = reliability_table(windows, probability, hits)
+    bins.insert(1, "evaluated", evaluated[0].astype(int))
+    bins.insert(2, "windows", windows[0].round().astype(int))
     return _crowded(bins, "evaluated")
 
 

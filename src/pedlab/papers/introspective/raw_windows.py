@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pedlab.core.boxes import ASPECT
-from pedlab.evaluation.probabilities import BINS
+from pedlab.evaluation.probabilities import BINS, tenth
 
 
 def on_people(boxes: np.ndarray, people: np.ndarray, overlap: float = 0.5) -> np.ndarray:
@@ -21,7 +21,7 @@ def on_people(boxes: np.ndarray, people: np.ndarray, overlap: float = 0.5) -> np
 
 def bin_windows(probability: np.ndarray, hit: np.ndarray, weight: np.ndarray) -> pd.DataFrame:
     """Sums for each tenth of 0..1. Each window evaluated stands for `weight` windows."""
-    bins = np.digitize(probability, np.arange(1, BINS) / BINS)
+    bins = tenth(probability)
     terms = {
         "evaluated": None,
         "windows": weight,
