@@ -3,7 +3,7 @@ import pytest
 
 from pedlab.evaluation.bootstrap import Estimate
 from pedlab.reporting.claims import Claim, claims_table
-from pedlab.reporting.tables import to_markdown
+from pedlab.reporting.tables import lay_out
 
 NOISE = np.random.default_rng(0).normal(size=1000)
 
@@ -30,4 +30,4 @@ def test_pairing_reveals_a_small_steady_gain():
     (row,) = table.to_dict("records")
     assert (row["verdict"], row["paper"]) == ("holds", 2)
     assert [row["measured"], row["low"], row["high"]] == pytest.approx([1, 1, 1])
-    assert "| It helps | LAMR saved | holds | 2 | 1.00 |" in to_markdown(table)
+    assert lay_out(table).panels[0].rows[1][:5] == ("It helps", "LAMR saved", "holds", "2", "1.00")

@@ -7,8 +7,12 @@ import pandas as pd
 from pedlab.core.files import atomic_path
 from pedlab.formats.csv_writer import FORMULA_STARTS
 
-_NUMBERS = (
+RESULT_NUMBERS = (
     *("paper", "measured", "low", "high", "seeds", "seed_low", "seed_high"),
+    *("difference", "difference_low", "difference_high"),
+)
+_NUMBERS = (
+    *RESULT_NUMBERS,
     *("score", "fppi", "miss_rate", "lamr"),
     *("bin", "detections", "probability", "precision"),
 )

@@ -1,0 +1,77 @@
+"""Introspective Classification's tables with the paper's rows and columns."""
+
+import pandas as pd
+
+from pedlab.reporting.cells import bracketed, label, metric_label, pivot
+from pedlab.reporting.layouts import Layout
+from pedlab.reporting.sheets import Panel, Sheet
+
+_PRINTED = (
+    *("tp", "fn", "fp", "precision", "recall", "auc"),
+    *("introspective_mse", "cpu_seconds_a_frame"),
+)
+_NAMES = {
+    "adaboost_se_gp": "AdaBoost then SE-GP",
+    "driftless_sigmoid": "Sigmoid without drift",
+    "none": "None",
+}
+_ROW = {"detector": "Name", "correction": "Probabilistic correction"}
+
+
+def table1(text: pd.DataFrame) -> Sheet:
+    """The paper's rows and columns. Then our own rows, the intervals and our own metrics."""
+    text = _named(text)
+    printed = text[text["metric"].isin(_PRINTED)]
+    in_paper = printed["paper"].ne("").groupby([printed[key] for key in _ROW]).transform("any")
+    beside = bracketed(printed["measured"], printed["paper"])
+    others = text.drop(printed.index)
+    ours = bracketed(others["measured"], others["low_to_high"])
+    ranges = printed["seed_range"]
+    panels = {
+        "Measured, with the paper's figure in brackets": beside[in_paper],
+        "Rows beyond the paper": beside[~in_paper],
+        "95% intervals": printed["low_to_high"],
+        "Range over seeds": ranges[ranges != ""].str.replace(r" \(.*", "", regex=True),
+        "Metrics beyond the paper, with 95% intervals": ours,
+    }
+    return Sheet(
+        [_panel(text, cells, _ROW, title) for title, cells in panels.items() if len(cells)],
+        ["TP, FN and FP are counted at p > 0.5. A row with several seeds shows their mean."],
+    )
+
+
+def seeds(text: pd.DataFrame) -> Sheet:
+    """A row for each seed of each of Table I's rows."""
+    text, keys = _named(text), _ROW | {"seed": "Seed"}
+    printed = text["metric"].isin(_PRINTED)
+    return Sheet(
+        [
+            _panel(text, text["measured"][printed], keys, "The paper's metrics"),
+            _panel(text, text["measured"][~printed], keys, "Metrics beyond the paper"),
+        ]
+    )
+
+
+def models(text: pd.DataFrame) -> Sheet:
+    """A row for each fitted model."""
+    text = text.assign(model=text["model"].map(label))
+    return Sheet(
+        [Panel(pivot(text, {"model": "Model"}, text["fact"].map(label), text["measured"]))]
+    )
+
+
+def _named(text: pd.DataFrame) -> pd.DataFrame:
+    return text.assign(**text[list(_ROW)].map(lambda name: _NAMES.get(name) or label(name)))
+
+
+def _panel(text: pd.DataFrame, cells: pd.Series, keys: dict[str, str], title: str) -> Panel:
+    rows = text.loc[cells.index]
+    across = rows["metric"].replace("introspective_mse", "MSE").map(metric_label)
+    return Panel(pivot(rows, keys, across, cells), title)
+
+
+LAYOUTS: dict[tuple[str, ...], Layout] = {
+    ("detector", "correction", "metric"): table1,
+    ("detector", "correction", "metric", "seed"): seeds,
+    ("model", "fact"): models,
+}

@@ -1,0 +1,122 @@
+"""A table as people read it, in Markdown, LaTeX or HTML. Its text stays text in each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+import numpy as np
+import pandas as pd
+from tabulate import tabulate
+
+from pedlab.core.errors import PedlabError
+from pedlab.core.files import atomic_path
+
+_LINE = 84  # characters of LaTeX's small type that fit across an article's text
+_LATEX = str.maketrans(
+    {symbol: f"\\{symbol}" for symbol in "#$%&_{}"}
+    | {symbol: f"{{{symbol}}}" for symbol in "[]*"}  # after \\ or a rule, these start an option
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One grid of text. A column that is empty throughout is left out."""
+
+    cells: pd.DataFrame
+    title: str = ""
+
+    @property
+    def columns(self) -> list[list[str]]:
+        """Each with its heading first, and every cell on one line."""
+        return [
+            [" ".join(str(cell).split()) for cell in (heading, *column)]
+            for heading, column in self.cells.fillna("").items()
+            if column.empty or column.ne("").any()
+        ]
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        """The headings, then the rows."""
+        return list(zip(*self.columns, strict=True))
+
+    @property
+    def sides(self) -> list[str]:
+        """Figures stand on the right, and words on the left."""
+        return [
+            "right" if re.fullmatch(r"([-\d.,%()/= ]|to|n)*", "".join(cells)) else "left"
+            for _, *cells in self.columns
+        ]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Panels, with a notice above them and notes below."""
+
+    panels: Sequence[Panel]
+    notes: Sequence[str] = ()
+    notice: str = ""
+
+    def to_markdown(self) -> str:
+        """Pipe tables, padded so that they read as plain text too."""
+        blocks = [f"**{_escape_markdown(self.notice)}**"] if self.notice else []
+        for panel in self.panels:
+            headings, *rows = ([_escape_markdown(cell) for cell in row] for row in panel.rows)
+            blocks += [f"**{_escape_markdown(panel.title)}**"] if panel.title else []
+            sides = panel.sides if rows else None
+            blocks.append(tabulate(rows, headings, "pipe", disable_numparse=True, colalign=sides))
+        return "\n\n".join([*blocks, *map(_escape_markdown, self.notes)]) + "\n"
+
+    def to_latex(self) -> str:
+        """A fragment for `\\input`, which needs the booktabs package and keeps to the line."""
+        return _TEMPLATES.get_template("sheet.tex").render(sheet=self)
+
+    def to_html(self) -> str:
+        """A fragment with its own style, which a browser also opens as it is."""
+        return _TEMPLATES.get_template("sheet.html").render(sheet=self)
+
+    def write(self, path: Path) -> None:
+        """Write the format that the suffix names."""
+        formats = {".md": self.to_markdown, ".tex": self.to_latex, ".html": self.to_html}
+        if path.suffix not in formats:
+            raise PedlabError(f"cannot write {path}: a table is .csv, .md, .tex or .html")
+        with atomic_path(path) as partial:
+            partial.write_text(formats[path.suffix](), encoding="utf-8")
+
+
+def _escape_markdown(text: str) -> str:
+    plain = re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", " ".join(text.split()))
+    return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _escape_latex(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)
+
+
+def _line_shares(panel: Panel) -> list[float]:
+    """Each column's share of the line, if the panel is too wide to go without wrapping."""
+    whole = np.array([max(map(len, column)) + 2 for column in panel.columns])
+    if whole.sum() <= _LINE:
+        return []
+    words = np.array([max(map(len, " ".join(column).split())) + 2 for column in panel.columns])
+    spare = max(_LINE - words.sum(), 0) / max((whole - words).sum(), 1)
+    widths = words + spare * (whole - words)
+    return list(np.floor(1000 * widths / widths.sum()) / 1000)
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("pedlab.reporting"),
+    autoescape=jinja2.select_autoescape(["html"]),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters |= {"latex": _escape_latex, "line_shares": _line_shares}
