@@ -43,6 +43,14 @@ def ablations(text: pd.DataFrame) -> Sheet:
     return Sheet([Panel(pivot(long, keys, across, long["value"]))], [INTERVALS])
 
 
+def claims(text: pd.DataFrame) -> Sheet:
+    """Each verdict beside its claim, then the effect that decides it."""
+    figures = ["paper", "measured", "low_to_high", "seed_range"]
+    counts = text["verdict"].value_counts().items()
+    tally = ", ".join(f"{verdict}: {count}" for verdict, count in counts).capitalize()
+    return Sheet([Panel(headed(text, ["claim", "verdict", "effect", *figures]), tally)])
+
+
 def costs(text: pd.DataFrame) -> Sheet:
     """A row for each rule."""
     text = text.assign(rule=text["rule"].replace("all", "whole run").map(label))
@@ -54,6 +62,7 @@ LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("experiment", "metric", "seed"): metrics,
     ("row", "change"): ablations,
     ("row", "change", "lamr_on"): ablations,
+    ("claim", "effect", "verdict"): claims,
     ("rule", "jobs", "quantity"): costs,
 }
 """By a table's key columns, apart from `note` and `parent`."""

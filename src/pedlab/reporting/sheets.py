@@ -13,7 +13,8 @@ from tabulate import tabulate
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
 
-_LINE = 84  # characters of LaTeX's small type that fit across an article's text
+# Characters of LaTeX's small type across a plain article's text, and across margins of an inch.
+_NARROW_LINE, _LINE = 80, 108
 _LATEX = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "#$%&_{}"}
     | {symbol: f"{{{symbol}}}" for symbol in "[]*"}  # after \\ or a rule, these start an option
@@ -104,13 +105,19 @@ def _escape_latex(text: str) -> str:
 
 def _line_shares(panel: Panel) -> list[float]:
     """Each column's share of the line, if the panel is too wide to go without wrapping."""
-    whole = np.array([max(map(len, column)) + 2 for column in panel.columns])
-    if whole.sum() <= _LINE:
+    columns = panel.columns
+    if sum(map(_width, columns)) <= _NARROW_LINE:
         return []
-    words = np.array([max(map(len, " ".join(column).split())) + 2 for column in panel.columns])
-    spare = max(_LINE - words.sum(), 0) / max((whole - words).sum(), 1)
+    words = np.array([_width(" ".join(column).split()) for column in columns])
+    whole = np.maximum(words, [_width(cells) for _, *cells in columns])  # headings wrap first
+    spare = np.clip((_LINE - words.sum()) / max((whole - words).sum(), 1), 0, 1)
     widths = words + spare * (whole - words)
     return list(np.floor(1000 * widths / widths.sum()) / 1000)
+
+
+def _width(texts: Sequence[str]) -> float:
+    """Of a column, in characters. A capital takes more than one."""
+    return 2 + max((len(text) + 0.7 * sum(map(str.isupper, text)) for text in texts), default=0)
 
 
 _TEMPLATES = jinja2.Environment(

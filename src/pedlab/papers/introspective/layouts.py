@@ -25,14 +25,14 @@ def table1(text: pd.DataFrame) -> Sheet:
     in_paper = printed["paper"].ne("").groupby([printed[key] for key in _ROW]).transform("any")
     beside = bracketed(printed["measured"], printed["paper"])
     others = text.drop(printed.index)
-    ours = bracketed(others["measured"], others["low_to_high"])
     ranges = printed["seed_range"]
     panels = {
         "Measured, with the paper's figure in brackets": beside[in_paper],
         "Rows beyond the paper": beside[~in_paper],
         "95% intervals": printed["low_to_high"],
-        "Range over seeds": ranges[ranges != ""].str.replace(r" \(.*", "", regex=True),
-        "Metrics beyond the paper, with 95% intervals": ours,
+        "Range over seeds": ranges[ranges != ""],
+        "Metrics beyond the paper": others["measured"],
+        "Their 95% intervals": others["low_to_high"],
     }
     return Sheet(
         [_panel(text, cells, _ROW, title) for title, cells in panels.items() if len(cells)],
