@@ -6,7 +6,7 @@ dependencies:
   - h5py >=3.11
   - matplotlib-base >=3.8
   - msgspec >=0.19
-  - numba >=0.61
+  - numba >=0.61,<0.69
   - numpy >=2
   - pandas >=2.2
   - pillow >=10.4

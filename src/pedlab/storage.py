@@ -2,8 +2,7 @@
 
 A part is a dataclass listed in `parts.toml`. It becomes a group whose `kind` attribute names it,
 with a data set for each array, a subgroup for each part or tuple, and an attribute for each
-number or text. Nothing in a file is executed. Each field must be of its declared type, and each
-part checks its values as it is built.
+number or text. Nothing in a file is executed. Each field must keep to its annotation.
 """
 
 import dataclasses
@@ -15,24 +14,25 @@ import h5py
 import numpy as np
 
 from pedlab.core.errors import PedlabError
-from pedlab.core.files import atomic_path
-from pedlab.parts import kind_of, part_class
-from pedlab.parts.field_types import fits
+from pedlab.core.files import AnyPath, atomic_path
+from pedlab.parts.registry import create, kind_of
 
 FORMAT_VERSION = 1
 _HDF5 = "v110", "v110"  # its own structures have checksums too
 _HEAP_SIGNATURE, _HEAP_HEADER = b"GCOL\1\0\0\0", Struct("<H6xQ")
 
-Part = TypeVar("Part")
+Content = TypeVar("Content")
 
 
-def save(part: object, path: Path) -> None:
+def save(part: object, path: AnyPath) -> None:
+    """Write a part, an array or a tuple of them, all at once. Equal parts give equal bytes."""
     with atomic_path(path) as partial, h5py.File(partial, "w", libver=_HDF5, locking=False) as file:
         file.attrs["pedlab_format"] = FORMAT_VERSION
         _write(file, "content", part)
 
 
-def load(path: Path, expected: type[Part]) -> Part:
+def load(path: AnyPath, expected: type[Content]) -> Content:
+    """Open what `save` wrote. A damaged file, or one of another type, raises a `PedlabError`."""
     try:
         _check_text_heap(path)
         with h5py.File(path, "r", locking=False) as file:
@@ -56,16 +56,16 @@ def _write(parent: h5py.Group, name: str, value: Any) -> None:
         group = parent.create_group(name)
         for index, item in enumerate(value):
             _write(group, str(index), item)
-    elif dataclasses.is_dataclass(value):
+    elif isinstance(value, int | float | str | np.generic):
+        parent.attrs[name] = value
+    elif value is not None:
         group = parent.create_group(name)
         group.attrs["kind"] = kind_of(value)
         for field in dataclasses.fields(value):
             _write(group, field.name, getattr(value, field.name))
-    elif value is not None:
-        parent.attrs[name] = value
 
 
-def _check_text_heap(path: Path) -> None:
+def _check_text_heap(path: AnyPath) -> None:
     """Texts lie in a heap without a checksum, where one wrong size makes HDF5 loop for ever."""
     with Path(path).open("rb") as file:
         _, found, rest = file.read(1 << 17).partition(_HEAP_SIGNATURE)
@@ -105,16 +105,7 @@ def _plain(value: Any) -> Any:
 
 
 def _part(kind: str, fields: dict[str, Any], place: str) -> Any:
-    cls = part_class(kind)
-    hints = {field.name: field.type for field in dataclasses.fields(cls)}
-    for name, value in fields.items():
-        if name not in hints:
-            raise PedlabError(f"{place} has {name!r}, which this pedlab's {kind} does not know")
-        if hints[name] is int and isinstance(value, float) and value.is_integer():
-            fields[name] = int(value)  # config may give 3.0 for 3
-        elif not fits(value, hints[name]):
-            raise PedlabError(f"{place}/{name} is of the wrong type, {type(value).__name__}")
     try:
-        return cls(**fields)
+        return create(kind, fields)
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise PedlabError(f"{place}: {error}") from error

@@ -80,7 +80,7 @@ def set_value(name, value):
     [
         (lambda file: file.attrs.modify("pedlab_format", 99), "format is 99"),
         (lambda file: file["content/features"].attrs.create("kind", "os:system"), "unknown kind"),
-        (lambda file: file["content/features"].attrs.modify("height", 126), "multiples of 4"),
+        (lambda file: file["content/features"].attrs.modify("height", 126), "multiple of 4"),
         (lambda file: file["content/classifier/trees"].pop("leaves"), "leaves"),
         (set_value("features", 5120), "features that its windows do not have"),
         (set_value("features", -1), "negative"),

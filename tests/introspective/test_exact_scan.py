@@ -16,6 +16,7 @@ from pedlab.features.pyramid import Pyramid
 from pedlab.learners.covariances import SquaredExponential
 from pedlab.learners.gaussian_process import GaussianProcess
 from pedlab.learners.latent import Hyperplane, RbfExpansion, Standardiser
+from pedlab.learners.rvm import RvmPosterior
 from pedlab.learners.svm import LinearSvm, Margin
 from pedlab.papers.introspective.corrections import SIGMOID
 from pedlab.papers.introspective.inference import Inference
@@ -36,7 +37,8 @@ def test_tiles_give_every_window_its_direct_score(seed):
     weights, length = rng.normal(0, 10, len(centres)), [0.05, 1, 3][seed % 3]
     plane = Hyperplane(rng.normal(0, 0.01, centres.shape[1]), 0.3)
     rbf = RbfExpansion(scaling, centres, weights, length, -2)
-    scans = [ExactScan(Margin(latent, 0, 0), shape, 0).scores(levels) for latent in (rbf, plane)]
+    models = RvmPosterior(rbf, np.eye(1 + len(weights)), 0, 0), Margin(plane, 0, 0)
+    scans = [ExactScan(model, shape, 0).scores(levels) for model in models]
     for maps, of_rbf, of_plane in zip(levels, *scans, strict=True):
         X = sliding_window_view(maps, shape)[0].reshape(*of_plane.shape, -1).astype(float)
         points = X.reshape(of_plane.size, -1) * scaling.scale

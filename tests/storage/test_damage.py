@@ -196,5 +196,5 @@ def test_the_command_prints_one_line(copy, monkeypatch, capsys, tiny_inria):
     monkeypatch.setattr(sys, "argv", ["pedlab", *map(str, arguments)])
     with pytest.raises(SystemExit, match="1"):
         main()
-    reason = "/content/suppression/overlap is of the wrong type, str"
+    reason = "/content/suppression: threshold_nms: overlap must be a number, not 'much'"
     assert capsys.readouterr() == ("", f"pedlab: cannot open {copy}: {reason}\n")

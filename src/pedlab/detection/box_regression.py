@@ -1,13 +1,17 @@
 """Moving a box onto its person, by a linear function of what it shows."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
-from pedlab.learners.matrices import check_array
+from pedlab.parts import (
+    Part,
+    Shaped,
+)
 
 _LONGEST_MOVE = 0.5
 _RIDGE = 0.4  # against features of unit variance
@@ -15,18 +19,16 @@ _NOISE = 25  # added to each feature's variance, in grey levels squared
 
 
 @dataclass(frozen=True, eq=False)
-class BoxRegression:
+class BoxRegression(Part):
     """A move is a shift across and down, in heights, and the log of a growth."""
 
-    weights: np.ndarray
-    """(3, features) float32, for the first features of a descriptor."""
-    bias: np.ndarray
+    weights: Annotated[np.ndarray, Shaped(np.float32, (3, "features"))]
+    """For the first features of a descriptor."""
+    bias: Annotated[np.ndarray, Shaped(np.float32, (3,))]
 
-    def __post_init__(self) -> None:
-        check_array("weights", self.weights, np.float32, (3, self.weights.size // 3))
-        check_array("bias", self.bias, np.float32, (3,))
-        if not (abs(self.weights) < 1e6).all() or not np.isfinite(self.bias).all():
-            raise PedlabError("a box regression must be finite")
+    def check(self) -> None:
+        if not (abs(self.weights) < 1e6).all():
+            raise PedlabError("weights must be below 1e6 in size")
 
     @classmethod
     def fit(cls, X: np.ndarray, moves: np.ndarray) -> "BoxRegression":

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import cv2
 import numpy as np
@@ -12,6 +13,12 @@ from pedlab.detection.nms import best_first, cluster
 from pedlab.features.close_up import CloseUp
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.parts import (
+    Moderate,
+    Part,
+    Range,
+    Share,
+)
 
 EVIDENCE = "review", "scan", "size"
 """The looks' mean score; the cascade's; and how far the box is over the model's height, 0..1."""
@@ -30,26 +37,23 @@ def candidates(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 @dataclass(frozen=True, eq=False)
-class CloseReview:
+class CloseReview(Part):
     """Each candidate is scored and moved onto its person. The best are seen again, in a mirror."""
 
     close_up: CloseUp
     trees: BoostedTrees
     regression: BoxRegression | None = None
-    weights: tuple[float, float, float] = (1.0, 0.0, 0.0)
+    weights: tuple[Moderate, Moderate, Moderate] = (1.0, 0.0, 0.0)
     """Of each kind of `EVIDENCE` in the final score."""
-    density: float = 2.0
+    density: Annotated[Moderate, Range(above=0)] = 2.0
     """Candidates for each square of the image whose side is the smallest window's height."""
-    second_share: float = 0.33
+    second_share: Share = 0.33
     """Of the candidates, those that get a second look."""
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         regressed = self.regression.weights.shape[1] if self.regression else 0
         if max(int(self.trees.features.max()) + 1, regressed) > self.close_up.length:
             raise PedlabError("the review reads features that its close-ups do not have")
-        in_range = 0 < self.density < 1e6 and 0 <= self.second_share <= 1
-        if not (in_range and all(abs(weight) < 1e6 for weight in self.weights)):
-            raise PedlabError("a review needs finite weights and density, and a share in 0..1")
 
     def __call__(
         self, image: np.ndarray, boxes: np.ndarray, scores: np.ndarray

@@ -8,6 +8,7 @@ from pedlab.datasets.images import AnyImage, as_rgb
 from pedlab.detection.scan import Suppression, WindowClassifier, scan
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features
+from pedlab.parts import Part
 
 _FIELDS = np.dtype([(name, float) for name in ("x", "y", "w", "h", "score", "probability")])
 
@@ -25,7 +26,7 @@ class Review(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Detector:
+class Detector(Part):
     """Finds upright people. One detector may serve many threads at once."""
 
     features: Features
@@ -35,7 +36,7 @@ class Detector:
     trained_on: str = ""
     review: Review | None = None
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         layout = self.features.layout
         if self.classifier.features_used > layout.shape[1]:
             raise PedlabError("the classifier reads features that its windows do not have")

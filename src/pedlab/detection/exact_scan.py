@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
 import scipy.fft
@@ -18,6 +18,11 @@ from pedlab.features.channels import CHANNELS
 from pedlab.features.window import Features
 from pedlab.learners.latent import Hyperplane, RbfExpansion
 from pedlab.native.devices import CPU, Device, chosen_device
+from pedlab.parts import (
+    Count,
+    Part,
+    Range,
+)
 
 _PREPARING = threading.Lock()  # threads wait for one copy of the spectra
 
@@ -35,21 +40,15 @@ class LatentModel(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class ExactScan:
+class ExactScan(Part):
     model: LatentModel
-    shape: tuple[int, int, int]
+    shape: tuple[Count, Count, Count]
     """A window's channels, rows and columns."""
-    floor: float
+    floor: Annotated[float, Range(below=np.inf)]
     """Windows that score more are accepted."""
 
-    def __post_init__(self) -> None:
-        if np.isnan(self.floor) or self.floor == np.inf:
-            raise PedlabError(f"no window can score over a floor of {self.floor}")
-        if (
-            self.shape[0] != CHANNELS
-            or min(self.shape) < 1
-            or prod(self.shape) != self.features_used
-        ):
+    def check(self) -> None:
+        if self.shape[0] != CHANNELS or prod(self.shape) != self.features_used:
             raise PedlabError(f"the model was not trained on ACF windows of shape {self.shape}")
 
     @classmethod

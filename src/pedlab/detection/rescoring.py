@@ -5,18 +5,21 @@ Scoring every window through such an interface would take minutes an image.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.detection.soft_cascade import SoftCascade
-from pedlab.learners.matrices import check_matrix
+from pedlab.parts import (
+    Part,
+    Shaped,
+)
 from pedlab.parts.plugins import instantiate
 
 
 @dataclass(frozen=True)
-class PluginClassifier:
+class PluginClassifier(Part):
     """The class has `fit(X, y)`, and `decision_function` or `predict_proba`. X is in 0..1."""
 
     location: str
@@ -29,18 +32,16 @@ class PluginClassifier:
 
 
 @dataclass(frozen=True, eq=False)
-class Rescoring:
+class Rescoring(Part):
     """Only a pickle could hold any classifier, so this keeps its windows and fits it on opening."""
 
     cascade: SoftCascade
     classifier: PluginClassifier
-    positives: np.ndarray
-    negatives: np.ndarray
+    positives: Annotated[np.ndarray, Shaped(np.uint8, ("positives", "features"))]
+    negatives: Annotated[np.ndarray, Shaped(np.uint8, ("negatives", "features"))]
     seed: int
 
-    def __post_init__(self) -> None:
-        check_matrix(self.positives)
-        check_matrix(self.negatives)
+    def check(self) -> None:
         if not any(hasattr(self._fitted, name) for name in ("decision_function", "predict_proba")):
             raise PedlabError(f"{self.classifier.location} has no way to score a window")
 

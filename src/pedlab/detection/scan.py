@@ -1,6 +1,5 @@
 """Slide a classifier over every level of an image's pyramid."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -8,7 +7,10 @@ import numpy as np
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import flat_offsets
 
-Suppression = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+class Suppression(Protocol):
+    def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From (n, 4) boxes and (n,) scores, one of each for each person, best first."""
 
 
 class WindowClassifier(Protocol):

@@ -1,24 +1,25 @@
 """Boosted trees that give up on a window as soon as its running score is low."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.detection.tree_scan import scan_trees
 from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.parts import (
+    Moderate,
+    Part,
+    Range,
+)
 
 
 @dataclass(frozen=True, eq=False)
-class SoftCascade:
+class SoftCascade(Part):
     trees: BoostedTrees
-    drift: float = 0.0
+    drift: Moderate = 0.0
     """Added to every leaf. More drift lets more windows through."""
-    floor: float = -1.0
-
-    def __post_init__(self) -> None:
-        if not (abs(self.drift) < 1e6 and self.floor < np.inf):
-            raise PedlabError(f"cannot scan with drift {self.drift} and floor {self.floor}")
+    floor: Annotated[float, Range(below=np.inf)] = -1.0
 
     @property
     def features_used(self) -> int:

@@ -1,26 +1,28 @@
 """Suppression that doubts a partly covered box and does not drop it: it may be a neighbour."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.detection.nms import GreedyNms, best_first, cluster
+from pedlab.parts import (
+    Moderate,
+    Overlap,
+    Part,
+    Range,
+)
 
 
 @dataclass(frozen=True)
-class SoftNms:
+class SoftNms(Part):
     """Overlaps are shares of the smaller of two boxes."""
 
-    overlap: float = 0.85
+    overlap: Overlap = 0.85
     """Past this, the worse box is dropped."""
-    doubtful: float = 0.6
+    doubtful: Overlap = 0.6
     """Past this, it loses `penalty` from its score."""
-    penalty: float = 3.0
-
-    def __post_init__(self) -> None:
-        if not (self.overlap >= 0 and self.doubtful >= 0 and 0 <= self.penalty < 1e6):
-            raise PedlabError(f"overlaps and the penalty must be finite and at least 0: {self}")
+    penalty: Annotated[Moderate, Range(at_least=0)] = 3.0
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         boxes, scores = GreedyNms(self.overlap)(boxes, scores)

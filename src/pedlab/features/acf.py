@@ -8,7 +8,10 @@ import numpy as np
 
 from pedlab.features.channels import CELL, CHANNELS, COLOURS, ORIENTATIONS, aggregate_channels
 from pedlab.features.resample import resample, to_fixed_point
-from pedlab.features.window import Window
+from pedlab.features.window import PersonHeight, Side, Window
+from pedlab.parts import (
+    Part,
+)
 
 # The span of each channel that its 256 levels cover. About 0.1% of cells fall outside it.
 _LOWS = np.array([0.0, 0.13, 0.32, 0.0] + [0.0] * ORIENTATIONS, np.float32)
@@ -18,10 +21,10 @@ _POWER_LAW = np.array([0.0] * COLOURS + [-0.116] * (1 + ORIENTATIONS))
 
 
 @dataclass(frozen=True)
-class Acf:
-    height: int = 128
-    width: int = 64
-    person_height: int = 100
+class Acf(Part):
+    height: Side = 128
+    width: Side = 64
+    person_height: PersonHeight = 100
 
     context = 16
 

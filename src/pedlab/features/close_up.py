@@ -11,19 +11,20 @@ from pedlab.features.blocks import Blocks
 from pedlab.features.channels import aggregate_channels
 from pedlab.features.contrasts import Contrasts
 from pedlab.features.window import STRIDE, flat_offsets
+from pedlab.parts import Part
 
 _MARGIN = 2 * STRIDE  # pixels round a window that its features see
 _ABREAST = 8  # patches described as one image: few enough to stay in cache
 
 
 @dataclass(frozen=True, eq=False)
-class CloseUp:
+class CloseUp(Part):
     channels: Acf
     contrasts: Contrasts
     blocks: tuple[Blocks, ...]
     """They come first in a descriptor. Their windows are centred, to the nearest cell."""
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         window = self.channels.window
         cells = window.height // STRIDE, window.width // STRIDE
         too_large = any(b.height > window.height or b.width > window.width for b in self.blocks)

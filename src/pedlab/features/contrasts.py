@@ -6,6 +6,7 @@ body with the background beside it (Cao et al. 2016).
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from numpy import float32 as f32
@@ -14,6 +15,12 @@ from numpy import uint64
 from pedlab.core.errors import PedlabError
 from pedlab.features.channels import CHANNELS, COLOURS
 from pedlab.native.jit import kernel
+from pedlab.parts import (
+    Count,
+    NonEmpty,
+    Part,
+    Shaped,
+)
 
 _LARGEST = 6, 4  # a rectangle's rows and columns
 _LEVELS = np.array([690, 860, 1130] + [150] * (CHANNELS - COLOURS), f32)  # to a channel's unit
@@ -23,16 +30,14 @@ _KINDS = "alone", "below", "beside", "in the row", "anywhere", "other orientatio
 
 
 @dataclass(frozen=True, eq=False)
-class Contrasts:
-    rows: int
-    columns: int
-    pairs: np.ndarray
-    """(contrasts, 2, 5) int16: channel, row, column, height, width. The second may be empty."""
+class Contrasts(Part):
+    rows: Count
+    columns: Count
+    pairs: Annotated[np.ndarray, Shaped(np.int16, ("contrasts", 2, 5)), NonEmpty()]
+    """Each rectangle's channel, row, column, height, width. The second may be empty."""
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         pairs = self.pairs
-        if pairs.dtype != np.int16 or pairs.shape[1:] != (2, 5) or not len(pairs):
-            raise PedlabError("contrasts must be int16 of shape (contrasts, 2, 5)")
         ends = pairs[..., 1:3].astype(int) + pairs[..., 3:]
         inside = (ends <= (self.rows, self.columns)).all() and pairs[..., 0].max() < CHANNELS
         if pairs.min() < 0 or not inside:

@@ -2,21 +2,26 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.features.blocks import Blocks
 from pedlab.features.window import Window
+from pedlab.parts import (
+    NonEmpty,
+    Part,
+)
 
 
 @dataclass(frozen=True)
-class Joined:
-    parts: tuple[Blocks, ...]
+class Joined(Part):
+    parts: Annotated[tuple[Blocks, ...], NonEmpty()]
 
     context = Blocks.context
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if len({part.window for part in self.parts}) != 1:
             raise PedlabError("joined features must have the same window")
 

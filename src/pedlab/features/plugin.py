@@ -7,19 +7,22 @@ from typing import Any
 import numpy as np
 
 from pedlab.core.errors import PedlabError
-from pedlab.features.window import STRIDE, Window
+from pedlab.features.window import STRIDE, PersonHeight, Side, Window
+from pedlab.parts import (
+    Part,
+)
 from pedlab.parts.plugins import instantiate
 
 
 @dataclass(frozen=True)
-class PluginFeatures:
+class PluginFeatures(Part):
     """The class's `channels(image)` turns RGB bytes into (height, width, channels) in 0..1."""
 
     location: str
     options: str = "{}"
-    height: int = 128
-    width: int = 64
-    person_height: int = 100
+    height: Side = 128
+    width: Side = 64
+    person_height: PersonHeight = 100
 
     context = 4 * STRIDE
 

@@ -1,31 +1,30 @@
 """What the scan and the samplers need to know about any kind of feature."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
 
 from pedlab.core.boxes import ASPECT
-from pedlab.core.errors import PedlabError
+from pedlab.parts import (
+    Part,
+    Range,
+)
 
 STRIDE = 4
 """Pixels between neighbouring windows, and so between the entries of a feature map."""
 
+Side = Annotated[int, Range(at_least=16, at_most=1024, a_multiple_of=STRIDE)]
+PersonHeight = Annotated[int, Range(at_least=32, at_most=1024)]
+
 
 @dataclass(frozen=True)
-class Window:
+class Window(Part):
     """A window's size in pixels, and the height of the person at its centre."""
 
-    height: int
-    width: int
-    person_height: int
-
-    def __post_init__(self) -> None:
-        sides = self.height, self.width
-        if any(side % STRIDE or not 16 <= side <= 1024 for side in sides):
-            raise PedlabError(f"a window's sides must be multiples of {STRIDE} in 16..1024: {self}")
-        if not 32 <= self.person_height <= 1024:
-            raise PedlabError(f"a person's height must be in 32..1024: {self}")
+    height: Side
+    width: Side
+    person_height: PersonHeight
 
     @property
     def padding(self) -> tuple[int, int]:

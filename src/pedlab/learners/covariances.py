@@ -9,21 +9,18 @@ from pedlab.learners.latent import (
     Products,
     RbfExpansion,
     Standardiser,
-    check_number,
     squared_distances,
 )
 from pedlab.native.devices import CPU, Array, Device
+from pedlab.parts import Part, Positive
 
 
 @dataclass(frozen=True)
-class SquaredExponential:
+class SquaredExponential(Part):
     """variance * exp(-|x - z|^2 / (2 length^2))"""
 
-    variance: float = 100.0
-    length: float = 1.0
-
-    def __post_init__(self) -> None:
-        _check_positive(self)
+    variance: Positive = 100.0
+    length: Positive = 1.0
 
     def __call__(
         self, products: Array, rows: Array, columns: Array, *, device: Device = CPU
@@ -53,14 +50,11 @@ class SquaredExponential:
 
 
 @dataclass(frozen=True)
-class Linear:
+class Linear(Part):
     """offset + variance * x.z"""
 
-    variance: float = 100.0
-    offset: float = 1.0
-
-    def __post_init__(self) -> None:
-        _check_positive(self)
+    variance: Positive = 100.0
+    offset: Positive = 1.0
 
     def __call__(
         self, products: Array, rows: Array, columns: Array, *, device: Device = CPU
@@ -81,8 +75,3 @@ class Linear:
 
 
 Covariance = SquaredExponential | Linear
-
-
-def _check_positive(covariance: Covariance) -> None:
-    for name, value in vars(covariance).items():
-        check_number(name, value, above=0)

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import astuple, dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from scipy.linalg import bandwidth, blas, lapack
@@ -19,11 +20,17 @@ from pedlab.learners.latent import (
     Standardiser,
     batches,
     both_classes,
-    check_finite,
-    check_number,
     expected_sigmoid,
 )
 from pedlab.native.devices import CPU, Array, Device, chosen_device
+from pedlab.parts import (
+    Finite,
+    Natural,
+    NonEmpty,
+    Part,
+    Positive,
+    Shaped,
+)
 
 log = logging.getLogger(__name__)
 
@@ -31,24 +38,19 @@ _BOUNDS = np.log([1e-2, 1e4])  # beyond these, float32 would no longer give p to
 
 
 @dataclass(frozen=True, eq=False)
-class GpPosterior:
+class GpPosterior(Part):
     covariance: Covariance
     standardiser: Standardiser
-    windows: np.ndarray
-    """(n, features) uint8"""
-    weights: np.ndarray
-    whitening: np.ndarray
-    """(n, n) float32, lower triangular. |whitening @ k|^2 is the variance that the data explain."""
-    evidence: float
+    windows: Annotated[np.ndarray, Shaped(np.uint8, ("windows", "features")), NonEmpty()]
+    weights: Annotated[np.ndarray, Shaped(np.float64, ("windows",))]
+    whitening: Annotated[np.ndarray, Shaped(np.float32, ("windows", "windows"))]
+    """Lower triangular. |whitening @ k|^2 is the variance that the data explain."""
+    evidence: Finite
 
-    def __post_init__(self) -> None:
-        check_number("evidence", self.evidence)
-        count = np.size(self.weights)
-        check_finite("windows", self.windows, np.uint8, (count, len(self.standardiser.mean)))
-        check_finite("weights", self.weights, np.float64, (count,))
-        check_finite("whitening", self.whitening, np.float32, (count, count))
-        if count == 0 or bandwidth(self.whitening)[1] > 0:
-            raise PedlabError("whitening must be lower triangular, and not empty")
+    def check(self) -> None:
+        self.standardiser.check_width(self.windows)
+        if bandwidth(self.whitening)[1] > 0:
+            raise PedlabError("whitening must be lower triangular")
 
     @cached_property
     def latent(self) -> RbfExpansion | Hyperplane:
@@ -92,17 +94,13 @@ class _Predictor:
 
 
 @dataclass(frozen=True)
-class GaussianProcess:
+class GaussianProcess(Part):
     covariance: Covariance
     """Where the search for hyperparameters starts."""
-    steps: int = 20
+    steps: Natural = 20
     """Of that search, at most. 0 keeps the hyperparameters as given."""
-    tolerance: float = 1e-4
+    tolerance: Positive = 1e-4
     """It stops at a gradient of this much log evidence for each window."""
-
-    def __post_init__(self) -> None:
-        if self.steps < 0 or not self.tolerance > 0:
-            raise PedlabError(f"steps must be at least 0 and tolerance above 0: {self}")
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None

@@ -2,29 +2,34 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
+from typing import Annotated
 
 import numpy as np
 from scipy.special import expit, ndtr
 
 from pedlab.core.errors import PedlabError
-from pedlab.learners.matrices import check_array, check_labels, check_matrix
+from pedlab.learners.matrices import check_labels, check_matrix
 from pedlab.native.devices import CPU, Array, Device
+from pedlab.parts import (
+    Finite,
+    NonEmpty,
+    Part,
+    Positive,
+    Shaped,
+)
 
 _NODES = np.arange(-20, 20.25, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
-class Standardiser:
+class Standardiser(Part):
     """Gives every feature mean 0 and the same variance, and a window a mean squared length of 1."""
 
-    mean: np.ndarray
-    scale: np.ndarray
+    mean: Annotated[np.ndarray, Shaped(np.float32, ("features",)), NonEmpty()]
+    scale: Annotated[np.ndarray, Shaped(np.float32, ("features",))]
 
-    def __post_init__(self) -> None:
-        check_finite("mean", self.mean, np.float32, (np.size(self.mean),))
-        check_finite("scale", self.scale, np.float32, self.mean.shape)
-        if self.scale.size == 0 or self.scale.min() <= 0:
+    def check(self) -> None:
+        if self.scale.min() <= 0:
             raise PedlabError("scale must be positive")
 
     @classmethod
@@ -36,8 +41,11 @@ class Standardiser:
         return cls(X.mean(axis=0).astype("f"), (1 / spread / np.sqrt(X.shape[1])).astype("f"))
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        _check_width(X, len(self.mean))
+        self.check_width(X)
         return (X - self.mean) * self.scale
+
+    def check_width(self, X: np.ndarray) -> None:
+        _check_width(X, len(self.mean))
 
     def hyperplane(self, direction: np.ndarray, bias: float) -> "Hyperplane":
         """The function of bytes that equals `self(X) @ direction + bias`."""
@@ -46,15 +54,11 @@ class Standardiser:
 
 
 @dataclass(frozen=True, eq=False)
-class Hyperplane:
-    weights: np.ndarray
-    bias: float
+class Hyperplane(Part):
+    """weights @ x + bias, on a window's bytes."""
 
-    def __post_init__(self) -> None:
-        check_finite("weights", self.weights, np.float64, (np.size(self.weights),))
-        check_number("bias", self.bias)
-        if self.width == 0:
-            raise PedlabError("a hyperplane needs weights")
+    weights: Annotated[np.ndarray, Shaped(np.float64, ("features",)), NonEmpty()]
+    bias: Finite
 
     @property
     def width(self) -> int:
@@ -66,21 +70,17 @@ class Hyperplane:
 
 
 @dataclass(frozen=True, eq=False)
-class RbfExpansion:
+class RbfExpansion(Part):
     """bias + sum of weight * exp(-|x - centre|^2 / (2 length^2)), on standardised windows."""
 
     standardiser: Standardiser
-    centres: np.ndarray
-    """(terms, features) uint8"""
-    weights: np.ndarray
-    length: float
-    bias: float = 0.0
+    centres: Annotated[np.ndarray, Shaped(np.uint8, ("terms", "features"))]
+    weights: Annotated[np.ndarray, Shaped(np.float64, ("terms",))]
+    length: Positive
+    bias: Finite = 0.0
 
-    def __post_init__(self) -> None:
-        check_finite("weights", self.weights, np.float64, (np.size(self.weights),))
-        check_array("centres", self.centres, np.uint8, (len(self.weights), self.width))
-        check_number("length", self.length, above=0)
-        check_number("bias", self.bias)
+    def check(self) -> None:
+        self.standardiser.check_width(self.centres)
 
     @property
     def width(self) -> int:
@@ -153,18 +153,6 @@ def expected_sigmoid(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
 def both_classes(positive: np.ndarray) -> np.ndarray:
     """(n, 2) probabilities of background and pedestrian."""
     return np.column_stack([1 - positive, positive])
-
-
-def check_finite(name: str, array: np.ndarray, dtype: type, shape: tuple[int, ...]) -> None:
-    check_array(name, array, dtype, shape)
-    if not np.isfinite(array).all():
-        raise PedlabError(f"{name} must be finite")
-
-
-def check_number(name: str, value: object, above: float = -np.inf) -> None:
-    if not (isinstance(value, Real) and above < float(value) < np.inf):
-        bound = f" above {above}" if above > -np.inf else ""
-        raise PedlabError(f"{name} must be a finite number{bound}, not {value!r}")
 
 
 def _check_width(X: np.ndarray, width: int) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -15,29 +16,35 @@ from pedlab.learners.latent import (
     Standardiser,
     batches,
     both_classes,
-    check_finite,
-    check_number,
     expected_sigmoid,
 )
 from pedlab.learners.sparse_bayes import SparseFit, fit_sparse
+from pedlab.parts import (
+    Count,
+    Finite,
+    Natural,
+    NonEmpty,
+    Part,
+    Positive,
+    Shaped,
+)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
-class RvmPosterior:
+class RvmPosterior(Part):
     latent: RbfExpansion
     """Its centres are the relevance vectors."""
-    spread: np.ndarray
+    spread: Annotated[np.ndarray, Shaped(np.float64, ("rows", "columns"))]
     """spread.T @ spread is the posterior covariance of the bias and the weights."""
-    windows: int
-    evidence: float
+    windows: Natural
+    evidence: Finite
 
-    def __post_init__(self) -> None:
-        check_number("evidence", self.evidence)
+    def check(self) -> None:
         terms = len(self.latent.weights)
-        rows = terms if len(self.spread) == terms else 1 + terms  # the bias may be pruned
-        check_finite("spread", self.spread, np.float64, (rows, 1 + terms))
+        if self.spread.shape not in ((1 + terms, 1 + terms), (terms, 1 + terms)):  # or no bias
+            raise PedlabError(f"spread must cover the bias and {terms} weights")
 
     @property
     def facts(self) -> dict[str, float]:
@@ -58,16 +65,12 @@ class RvmPosterior:
 
 
 @dataclass(frozen=True)
-class Rvm:
-    lengths: tuple[float, ...] = (1.0,)
+class Rvm(Part):
+    lengths: Annotated[tuple[Positive, ...], NonEmpty()] = (1.0,)
     """The length scale is whichever of these has the most evidence."""
-    rounds: int = 60
-    tolerance: float = 0.1
+    rounds: Count = 60
+    tolerance: Positive = 0.1
     """The search ends once rounds add less log evidence than this."""
-
-    def __post_init__(self) -> None:
-        if not self.lengths or min(*self.lengths, self.rounds, self.tolerance) <= 0:
-            raise PedlabError(f"an RVM needs positive lengths, rounds and tolerance: {self}")
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None

@@ -6,15 +6,15 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.latent import Hyperplane, Products, Standardiser, both_classes
+from pedlab.parts import Natural, Part, Positive
 
 
 @dataclass(frozen=True, eq=False)
-class Margin:
+class Margin(Part):
     latent: Hyperplane
-    windows: int
-    support_vectors: int
+    windows: Natural
+    support_vectors: Natural
 
     @property
     def facts(self) -> dict[str, float]:
@@ -26,13 +26,9 @@ class Margin:
 
 
 @dataclass(frozen=True)
-class LinearSvm:
-    cost: float = 1.0
+class LinearSvm(Part):
+    cost: Positive = 1.0
     """C, for windows of mean squared length 1. SVMlight's default comes to 1."""
-
-    def __post_init__(self) -> None:
-        if not 0 < self.cost < np.inf:
-            raise PedlabError(f"cost must be a positive number, not {self.cost}")
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None) -> Margin:
         from sklearn.svm import SVC  # slow to import, and only fitting needs it

@@ -1,4 +1,8 @@
-"""How every Numba kernel is compiled and cached."""
+"""How every Numba kernel is compiled and cached.
+
+The cache uses Numba's internals, so `pyproject.toml` caps Numba at the last version that has passed
+`tests/test_kernel_cache.py`.
+"""
 
 import hashlib
 import pickle
@@ -20,7 +24,7 @@ from numba.core.serialize import dumps
 from pedlab.core.files import atomic_path
 
 _PACKAGE = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"^from pedlab\.([\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(rb"^( *)from pedlab\.([\w.]+) import", re.MULTILINE)
 _CACHE_ROOT = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("pedlab"))
 
 
@@ -68,9 +72,20 @@ class _SharedCache(NullCache):
 @cache
 def _source_key(module: Path) -> str:
     """Hash a module with its imports: Numba alone misses an edit to a callee in another file."""
-    source = module.read_bytes()
-    digest = hashlib.sha256(source)
-    for name in _IMPORT.findall(source):
-        imported = _PACKAGE.joinpath(*name.decode().split(".")).with_suffix(".py")
-        digest.update(_source_key(imported).encode())
+    digest, modules = hashlib.sha256(), [module]
+    for path in modules:  # which grows
+        source, imported = _read_module(path)
+        digest.update(source)
+        modules += [each for each in imported if each not in modules]
     return digest.hexdigest()[:16]
+
+
+@cache
+def _read_module(path: Path) -> tuple[bytes, list[Path]]:
+    """Its source, and the files that it imports at the top or, as a package, exports lazily."""
+    source, imported = path.read_bytes(), []
+    for indent, name in _IMPORT.findall(source):
+        if not indent or path.name == "__init__.py":
+            place = _PACKAGE.joinpath(*name.decode().split("."))
+            imported.append(place / "__init__.py" if place.is_dir() else place.with_suffix(".py"))
+    return source, imported

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,6 +14,13 @@ from pedlab.detection.exact_scan import ExactScan, LatentModel
 from pedlab.detection.scan import Suppression
 from pedlab.detection.scored_windows import ScoredWindows
 from pedlab.features.window import Features
+from pedlab.parts import (
+    Count,
+    Natural,
+    Part,
+    PositiveShare,
+    Range,
+)
 from pedlab.training.sampling import Proposer, Windows, sample_negatives
 
 log = logging.getLogger(__name__)
@@ -24,29 +31,27 @@ class LatentLearner(Protocol):
 
 
 @dataclass(frozen=True)
-class BudgetedMining:
+class BudgetedMining(Part):
     """Start with a random part of the given windows, and add the hardest negatives in rounds."""
 
     learner: LatentLearner
-    training_size: int
+    training_size: Count
     """Windows in the last fit."""
-    positive_share: float
-    rounds: int
-    new_negatives: int
+    positive_share: PositiveShare
+    rounds: Natural
+    new_negatives: Count
     """Added in each round, from the unused negatives and the model's own mistakes."""
-    scenes: int
+    scenes: Count
     """Searched for mistakes in each round, as they are and mirrored."""
-    per_image: int
-    floor: float
+    per_image: Count
+    floor: Annotated[float, Range(at_most=0)]
     """The lowest score that counts as a detection."""
     scout: LatentLearner | None = None
     """A cheaper learner for every fit but the last."""
 
-    def __post_init__(self) -> None:
-        if not 0 < self.positive_share < 1 - self.rounds * self.new_negatives / self.training_size:
+    def check(self) -> None:
+        if self.positive_share >= 1 - self.rounds * self.new_negatives / self.training_size:
             raise PedlabError(f"training_size leaves no room for the first negatives: {self}")
-        if self.floor > 0:
-            raise PedlabError(f"the floor must be at most 0, not {self.floor}")
 
     def train(
         self,

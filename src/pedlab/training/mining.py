@@ -10,26 +10,30 @@ from pedlab.core.scenes import Scene
 from pedlab.detection.scan import Suppression, scan
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.features.window import Features
-from pedlab.learners.adaboost import AdaBoost
+from pedlab.learners.adaboost import AdaBoost, RealAdaBoost
+from pedlab.learners.logitboost import LogitBoost
+from pedlab.parts import Count, Moderate, Natural, Part
 from pedlab.training.sampling import Proposer, Windows, sample_body_parts, sample_negatives
 
 log = logging.getLogger(__name__)
 
+BoostingLearner = AdaBoost | RealAdaBoost | LogitBoost
+
 
 @dataclass(frozen=True)
-class Mining:
+class Mining(Part):
     """Rounds of boosting with ever more trees, as ACF is trained."""
 
-    learner: AdaBoost
-    warm_up: tuple[int, ...]
+    learner: BoostingLearner
+    warm_up: tuple[Count, ...]
     """Trees in each round before the last; the last has the learner's own number."""
-    new_negatives: int
-    per_image: int
-    kept_negatives: int
-    body_parts: int
+    new_negatives: Count
+    per_image: Count
+    kept_negatives: Count
+    body_parts: Natural
     """Further negatives in each round: mistakes on people's legs and torsos."""
-    mining_drift: float
-    final_drift: float
+    mining_drift: Moderate
+    final_drift: Moderate
 
     def train(
         self,

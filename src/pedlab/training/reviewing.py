@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import numpy as np
 
@@ -21,9 +21,17 @@ from pedlab.features.close_up import CloseUp
 from pedlab.features.contrasts import Contrasts
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import STRIDE
-from pedlab.learners.adaboost import RealAdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.parts import (
+    Count,
+    Natural,
+    NonEmpty,
+    Part,
+    Range,
+    Share,
+)
 from pedlab.training.augmentation import jittered, leaning, rephotographed
+from pedlab.training.mining import BoostingLearner
 from pedlab.training.sampling import background_views, is_background, is_body_part, tall_people
 from pedlab.training.views import View, views_of
 
@@ -40,28 +48,28 @@ _SCENE_ZOOMS, _CROP_ZOOMS = (1, 1.6), (1.3, 2.7)
 
 
 @dataclass(frozen=True)
-class Reviewing:
+class Reviewing(Part):
     """Rounds of mining, each through the training scenes at new zooms."""
 
     channels: Acf
-    contrasts: int
+    contrasts: Count
     blocks: tuple[Blocks, ...]
-    learner: RealAdaBoost
-    bands: tuple[tuple[float, float], ...]
+    learner: BoostingLearner
+    bands: Annotated[tuple[tuple[Share, Share], ...], NonEmpty()]
     """From how far down the window to how far, 0..1. Each band gets trees of its own, so that
     somebody who is half hidden keeps the other half's score."""
-    warm_up: tuple[int, ...]
+    warm_up: tuple[Count, ...]
     """Trees in each round before the last; the last has the learner's own number."""
-    copies: int
+    copies: Natural
     """Jittered boxes round each person."""
-    augmented_share: float
+    augmented_share: Share
     """Of those copies, and of the mined scenes, as another camera would show them."""
-    upside_down_share: float
+    upside_down_share: Share
     """Of the person-free scenes. They are new background that way up."""
-    per_image: int
+    per_image: Annotated[int, Range(at_least=2)]
     """Negatives from one scene in one round, at most."""
-    new_negatives: int
-    kept_negatives: int
+    new_negatives: Count
+    kept_negatives: Count
 
     def train(
         self,
@@ -135,8 +143,7 @@ class Reviewing:
         rng: np.random.Generator,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Descriptors and scores of one view's hardest negatives, as either look meets them."""
-        zoom = np.exp(rng.uniform(*np.log(_CROP_ZOOMS if view.scene.crop else _SCENE_ZOOMS)))
-        image, scene = replace(view, zoom=zoom).open()
+        image, scene = view.zoomed(_CROP_ZOOMS if view.scene.crop else _SCENE_ZOOMS, rng).open()
         if rng.random() < self.augmented_share:
             image = rephotographed(image, rng)
         if not len(scene.people) + len(scene.ignored) and rng.random() < self.upside_down_share:

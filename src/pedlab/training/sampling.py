@@ -1,7 +1,8 @@
 """Windows for training: round people, at random, or wherever a detector goes wrong."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -11,7 +12,11 @@ from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import ASPECT, Features
-from pedlab.training.views import View, views_of
+from pedlab.parts import (
+    Part,
+    Shaped,
+)
+from pedlab.training.views import View, views_of, with_zoomed_crops
 
 Proposer = Callable[[Pyramid, np.random.Generator], np.ndarray]
 """Gives candidate boxes in one image."""
@@ -24,10 +29,11 @@ _CROP_ZOOMS = 1.4, 2.6
 
 
 @dataclass(frozen=True, eq=False)
-class Windows:
-    positives: np.ndarray
-    """(n, features) uint8"""
-    negatives: np.ndarray
+class Windows(Part):
+    """Descriptors to train on."""
+
+    positives: Annotated[np.ndarray, Shaped(np.uint8, ("positives", "features"))]
+    negatives: Annotated[np.ndarray, Shaped(np.uint8, ("negatives", "features"))]
 
 
 def sample_positives(
@@ -79,12 +85,14 @@ def sample_body_parts(
 
     Person-free scenes never show these, and they are the most confident false positives.
     """
-    # A crop is enlarged until its legs are as tall as the model.
-    views = [
-        replace(view, zoom=np.exp(rng.uniform(*np.log(_CROP_ZOOMS)))) if view.scene.crop else view
-        for view in views_of([scene for scene in scenes if len(scene.people)])
-    ]
+    views = people_views(scenes, rng)
     return _sample(views, features, propose, is_body_part, total, 1, rng, threads)
+
+
+def people_views(scenes: Sequence[Scene], rng: np.random.Generator) -> list[View]:
+    """Of the scenes with people. A crop is enlarged until its legs are as tall as the model."""
+    views = views_of([scene for scene in scenes if len(scene.people)])
+    return with_zoomed_crops(views, _CROP_ZOOMS, rng)
 
 
 def background_views(scenes: Sequence[Scene]) -> list[View]:

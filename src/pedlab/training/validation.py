@@ -18,7 +18,7 @@ from pedlab.detection.scan import Suppression
 from pedlab.evaluation.matching import Matches, match
 from pedlab.training.holdout import choose_background
 from pedlab.training.sampling import is_body_part
-from pedlab.training.views import View, views_of
+from pedlab.training.views import View, views_of, with_zoomed_crops
 
 Examiner = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Gives an image's boxes, before suppression, and a row of evidence for each."""
@@ -58,12 +58,7 @@ class Validation:
             image, scene = view.open()
             return replace(scene, name=f"{scene.name} {view.mirrored}"), *examine(image)
 
-        views = [
-            replace(view, zoom=np.exp(rng.uniform(*np.log(_CROP_ZOOMS))))
-            if view.scene.crop
-            else view
-            for view in views_of(scenes)
-        ]
+        views = with_zoomed_crops(views_of(scenes), _CROP_ZOOMS, rng)
         seen, boxes, evidence = zip(*thread_map(see, views, threads), strict=True)
         return cls(seen, boxes, evidence, suppression)
 

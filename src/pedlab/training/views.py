@@ -15,6 +15,10 @@ class View:
     mirrored: bool
     zoom: float = 1
 
+    def zoomed(self, zooms: tuple[float, float], rng: np.random.Generator) -> "View":
+        """By a factor that is log-uniform between these two."""
+        return replace(self, zoom=np.exp(rng.uniform(*np.log(zooms))))
+
     def open(self) -> tuple[np.ndarray, Scene]:
         """The image, and the scene with its boxes where they lie in that image."""
         image, people, ignored = self.scene.read(), self.scene.people, self.scene.ignored
@@ -35,6 +39,12 @@ def views_of(scenes: Sequence[Scene]) -> list[View]:
         for scene in scenes
         for mirrored in ((False,) if scene.crop else (False, True))
     ]
+
+
+def with_zoomed_crops(
+    views: Sequence[View], zooms: tuple[float, float], rng: np.random.Generator
+) -> list[View]:
+    return [view.zoomed(zooms, rng) if view.scene.crop else view for view in views]
 
 
 def _mirror(boxes: np.ndarray, width: int) -> np.ndarray:
