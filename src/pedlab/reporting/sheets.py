@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
 import numpy as np
 import pandas as pd
-from tabulate import tabulate
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
@@ -69,6 +67,8 @@ class Sheet:
 
     def to_markdown(self) -> str:
         """Pipe tables, padded so that they read as plain text too."""
+        from tabulate import tabulate  # most commands write no table
+
         blocks = [f"**{_escape_markdown(self.notice)}**"] if self.notice else []
         for panel in self.panels:
             headings, *rows = ([_escape_markdown(cell) for cell in row] for row in panel.rows)
@@ -79,11 +79,11 @@ class Sheet:
 
     def to_latex(self) -> str:
         """A fragment for `\\input`, which needs the booktabs package and keeps to the line."""
-        return _TEMPLATES.get_template("sheet.tex").render(sheet=self)
+        return _fill("sheet.tex", self)
 
     def to_html(self) -> str:
         """A fragment with its own style, which a browser also opens as it is."""
-        return _TEMPLATES.get_template("sheet.html").render(sheet=self)
+        return _fill("sheet.html", self)
 
     def write(self, path: Path) -> None:
         """Write the format that the suffix names."""
@@ -92,6 +92,19 @@ class Sheet:
             raise PedlabError(f"cannot write {path}: a table is .csv, .md, .tex or .html")
         with atomic_path(path) as partial:
             partial.write_text(formats[path.suffix](), encoding="utf-8")
+
+
+def _fill(template: str, sheet: Sheet) -> str:
+    import jinja2  # most commands write no table
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("pedlab.reporting"),
+        autoescape=jinja2.select_autoescape(["html"]),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"latex": _escape_latex, "line_shares": _line_shares}
+    return templates.get_template(template).render(sheet=sheet)
 
 
 def _escape_markdown(text: str) -> str:
@@ -118,12 +131,3 @@ def _line_shares(panel: Panel) -> list[float]:
 def _width(texts: Sequence[str]) -> float:
     """Of a column, in characters. A capital takes more than one."""
     return 2 + max((len(text) + 0.7 * sum(map(str.isupper, text)) for text in texts), default=0)
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("pedlab.reporting"),
-    autoescape=jinja2.select_autoescape(["html"]),
-    trim_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters |= {"latex": _escape_latex, "line_shares": _line_shares}

@@ -28,7 +28,16 @@ def result(
 
 
 def lay_out(table: pd.DataFrame, layout: Layout = listing, notice: str = "") -> Sheet:
-    """A tidy table for reading, with its data's caveat as the last note."""
+    """A tidy table for reading, with its data's caveat as the last note.
+
+    >>> table = pd.DataFrame({"detector": ["mine"], "measured": [12.5], "data": ["my scenes"]})
+    >>> print(lay_out(table).to_markdown(), end="")
+    | Detector   |   Measured |
+    |:-----------|-----------:|
+    | mine       |       12.5 |
+    <BLANKLINE>
+    Measured on my scenes.
+    """
     sheet, caveat = layout(as_text(table)), caveat_of(table)
     caveats = [f"Measured on {caveat}."] if caveat else []
     return replace(sheet, notes=[*sheet.notes, *caveats], notice=notice)
