@@ -3,17 +3,21 @@ channels:
   - conda-forge
 dependencies:
   - python >=3.11
+  - av >=17.1
   - h5py >=3.11
   - matplotlib-base >=3.8
   - msgspec >=0.19
   - numba >=0.61,<0.69
   - numpy >=2
   - pandas >=2.2
-  - pillow >=10.4
+  - pillow >=11.3
   - platformdirs >=4
   - py-opencv >=4.10 headless*
   - scikit-learn >=1.5
-  - scipy >=1.13
+  - scipy >=1.14.1
   - pyyaml >=6
   - threadpoolctl >=3.5
   - tqdm >=4.66
+  - pip
+  - pip:
+      - pi-heif >=1  # conda-forge lacks it

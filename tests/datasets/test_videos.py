@@ -39,7 +39,8 @@ def film(path, frames, codec="h264", layouts=("rgb24", "yuv420p"), times=None, p
     options = {"movflags": "faststart"} if path.suffix in (".mp4", ".mov", ".3gp") else {}
     with av.open(str(path), "w", container_options=options) as container:
         stream = container.add_stream(codec, 25)
-        stream.height, stream.width, stream.pix_fmt = *frames[0].shape[:2], layouts[1]
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = *frames[0].shape[:2], layouts[1]
         if prepare:
             prepare(stream)
         for number, pixels in enumerate(frames):
@@ -136,12 +137,22 @@ def test_sound_may_run_longer(tmp_path, name):
 def test_cover_art_is_not_the_video(tmp_path):
     def add_cover(stream):
         cover = stream.container.add_stream("mjpeg", 25)
-        cover.height, cover.width, cover.pix_fmt = 200, 200, "yuvj420p"
+        encoder = cover.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = 200, 200, "yuvj420p"
         cover.disposition = av.stream.Disposition.attached_pic.value
         stream.container.mux(cover.encode(av.VideoFrame.from_ndarray(picture(200, 200))))
 
     frames = whole(film(tmp_path / "a.mp4", noise(3), prepare=add_cover))
     assert [frame.shape for frame in frames] == [(48, 64, 3)] * 3
+
+
+def test_a_title_need_not_be_utf8(tmp_path):
+    def add_title(stream):
+        stream.container.metadata["title"] = "cafe"
+
+    path = film(tmp_path / "a.mp4", noise(3), prepare=add_title)
+    path.write_bytes(path.read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert len(whole(path)) == 3
 
 
 def test_text_is_no_video(tmp_path):

@@ -1,5 +1,6 @@
 """The options of `pedlab detect`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +56,7 @@ def detect(
 
     Writes image,x,y,w,h,score,probability as CSV. Images may have up to 64 megapixels.
     """
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")  # we name bad files ourselves
     with loading():
         from pedlab.commands.detect import run
         from pedlab.commands.outputs import Output

@@ -1,8 +1,8 @@
 """`pedlab detect`: images, folders and video in; detections and drawings out."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -10,12 +10,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from tqdm import tqdm
 
 import pedlab
 from pedlab.commands.drawing import draw_boxes, drawing_paths, save_image, video_writer
 from pedlab.commands.inputs import Inputs, find_inputs
 from pedlab.commands.outputs import Finding, Output
+from pedlab.commands.progress import Progress
 from pedlab.commands.startup import loading
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import keeping_inputs
@@ -52,13 +52,14 @@ def run(
     first_step(detector.features.window, min_height)
     chosen_device()
     cv2.setNumThreads(1)  # whole images share out the cores better
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # we name bad files ourselves
     detect = partial(detector.detect, min_height=min_height)
-    batch = _Batch(detect, min_probability, drawings, threads or available_cores(), every)
     # A bar would clutter a log, and garble rows that go to the same terminal.
     rows_on_screen = out.path is None and sys.stdout.isatty()
-    with keeping_inputs({"--out": out.path}, [model, out.ids, *inputs.places]):
-        out.write(batch.process(inputs, sys.stderr.isatty() and not rows_on_screen), inputs)
+    progress = Progress(len(inputs.places), shown=sys.stderr.isatty() and not rows_on_screen)
+    threads = threads or available_cores()
+    batch = _Batch(detect, min_probability, drawings, threads, every, progress)
+    with closing(progress), keeping_inputs({"--out": out.path}, [model, out.ids, *inputs.places]):
+        out.write(batch.process(inputs), inputs)
     if inputs.passed_over:
         print(f"pedlab: {inputs.summary}", file=sys.stderr)
     if batch.failures:
@@ -73,16 +74,15 @@ class _Batch:
     drawings: Mapping[Path, Path]
     threads: int
     every: int
+    progress: Progress
     failures: int = 0
 
-    def process(self, inputs: Inputs, show_progress: bool) -> Found:
-        with tqdm(total=len(inputs.places), unit="image", disable=not show_progress) as progress:
-            anything_read = False
-            for video, paths in groupby(inputs.places, inputs.videos.__contains__):
-                process = self._videos if video else self._images
-                for found in process(list(paths), progress):
-                    anything_read = True
-                    yield found
+    def process(self, inputs: Inputs) -> Found:
+        anything_read = False
+        for video, paths in groupby(inputs.places, inputs.videos.__contains__):
+            for finding in (self._videos if video else self._images)(paths):
+                anything_read = True
+                yield finding
         if not anything_read:  # raised while writing, so an earlier CSV survives
             raise PedlabError(
                 "no input could be read"
@@ -90,9 +90,9 @@ class _Batch:
                 else f"no video has {self.every} frames; lower --every"
             )
 
-    def _images(self, paths: list[Path], progress: tqdm) -> Found:
+    def _images(self, paths: Iterable[Path]) -> Found:
         for outcome in thread_map(self._image, paths, self.threads):
-            progress.update()
+            self.progress.advance()
             if isinstance(outcome, PedlabError):
                 self._fail(outcome)
             else:
@@ -107,14 +107,14 @@ class _Batch:
             save_image(drawing, self.drawings[path])
         return finding
 
-    def _videos(self, paths: list[Path], progress: tqdm) -> Found:
+    def _videos(self, paths: Iterable[Path]) -> Found:
         for path in paths:
             try:
-                yield from self._video(path, progress)
+                yield from self._video(path)
             except PedlabError as error:
                 self._fail(error)
 
-    def _video(self, path: Path, progress: tqdm) -> Found:
+    def _video(self, path: Path) -> Found:
         from pedlab.datasets.videos import open_video  # PyAV is slow to import
 
         def look_at(
@@ -124,11 +124,11 @@ class _Batch:
             return seconds, *self._look_at(path, count * self.every, pixels)
 
         video, write = open_video(path), None
-        progress.total += video.declared_frames // self.every - 1
+        self.progress.extend(video.declared_frames // self.every - 1)
         frames = enumerate(video.every(self.every), start=1)
         with ExitStack() as stack:
             for seconds, finding, drawing in thread_map(look_at, frames, self.threads):
-                progress.update()
+                self.progress.advance()
                 if drawing is not None:
                     if write is None:
                         writer = video_writer(self.drawings[path], video.fps / self.every, drawing)
@@ -153,4 +153,4 @@ class _Batch:
 
     def _fail(self, error: PedlabError) -> None:
         self.failures += 1
-        tqdm.write(f"pedlab: {error}", file=sys.stderr)
+        self.progress.say(f"pedlab: {error}")

@@ -78,8 +78,10 @@ def video_writer(
 
     with _marked(path) as partial, av.open(str(partial.absolute()), "w") as container:
         rate = Fraction(max(fps, 0.001)).limit_denominator(1001)
-        stream = container.add_stream("h264", rate, {"preset": "ultrafast"}, time_base=_TICK)
-        stream.height, stream.width = (side + side % 2 for side in first.shape[:2])  # H.264's rule
+        stream = container.add_stream("h264", rate, {"preset": "ultrafast"})
+        codec = stream.codec_context
+        codec.height, codec.width = (side + side % 2 for side in first.shape[:2])  # H.264's rule
+        codec.time_base = _TICK
 
         def write(seconds: float, pixels: np.ndarray) -> None:
             frame = av.VideoFrame.from_ndarray(pixels, "rgb24")

@@ -18,6 +18,7 @@ MAX_PIXELS = 64_000_000
 
 AnyImage = np.ndarray | Image.Image | AnyPath
 
+_TAG = ExifTags.Base
 _CHANNELS = ((), (1,), (3,), (4,))
 _TIFF_STARTS = (b"II*\0", b"MM\0*")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, Image.DecompressionBombError)
@@ -45,7 +46,7 @@ def image_size(path: AnyPath, upright: bool = True) -> tuple[int, int]:
             size, tags = image.size, Image.Image.getexif(image)
         else:
             size = _tiff_size(tags)
-        on_its_side = tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        on_its_side = tags.get(_TAG.Orientation) in (5, 6, 7, 8)
         return size[::-1] if upright and on_its_side else size
 
 
@@ -127,38 +128,50 @@ def _tiff_tags(file: IO[bytes]) -> Image.Exif | None:
 
 
 def _tiff_size(tags: Image.Exif) -> tuple[int, int]:
-    if not {ExifTags.Base.ImageWidth, ExifTags.Base.ImageLength} <= set(tags):
+    if not {_TAG.ImageWidth, _TAG.ImageLength} <= set(tags):
         raise PedlabError("its header is cut off")
-    return tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
+    return tags[_TAG.ImageWidth], tags[_TAG.ImageLength]
 
 
 def _from_pillow(image: Image.Image, ours: bool) -> np.ndarray:
-    if isinstance(image, ImageFile.ImageFile) and image.fp and _loses_bits(image):
+    if isinstance(image, ImageFile.ImageFile) and image.fp and _needs_opencv(image):
         return _decode_deep(image.fp)
+    unsigned = image.format == "TIFF" and image.getexif().get(_TAG.SampleFormat, 1) == 1
     image = ImageOps.exif_transpose(image, in_place=ours) or image
     if image.mode.startswith(("I", "F")):
-        return as_rgb(np.asarray(image))
+        return as_rgb(np.asarray(image).astype(np.uint32) if unsigned else np.asarray(image))
     # Pillow keeps four bytes a pixel, and would hold the GIL while it dropped the fourth.
     padded = (image if image.mode == "RGB" else image.convert("RGB")).tobytes("raw", "RGBX")
     pixels = np.frombuffer(padded, np.uint8).reshape(image.height, image.width, 4)
     return cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
 
 
-def _loses_bits(image: ImageFile.ImageFile) -> bool:
-    """Of 16-bit colour, Pillow would keep only the upper bytes."""
-    if image.mode not in ("RGB", "RGBA") or not image.tile or image.tell():
+def _needs_opencv(image: ImageFile.ImageFile) -> bool:
+    """Pillow keeps only the upper bytes of 16-bit colour, and garbles some deep TIFF files."""
+    if not image.tile or image.tell():  # decoded already, or a later page
         return False
+    if image.format == "TIFF":
+        tags = image.getexif()
+        bits, number_type = np.max(tags.get(_TAG.BitsPerSample, 1)), tags.get(_TAG.SampleFormat, 1)
+        return 8 < bits < 32 or np.max(number_type) > 1  # OpenCV 4 has no uint32
     layout = image.tile[0].args
+    if image.mode not in ("RGB", "RGBA"):
+        return False
     if image.format == "PPM":
         return isinstance(layout, tuple) and layout[-1] > 255
-    return image.format in ("PNG", "TIFF") and ";16" in str(layout)
+    return image.format == "PNG" and ";16" in str(layout)
 
 
 def _decode_deep(file: IO[bytes]) -> np.ndarray:
-    """Floats and 16-bit colour are OpenCV's job. It turns them upright too."""
+    """OpenCV keeps every bit, and turns the image upright."""
+    tags = _tiff_tags(file) or Image.Exif()
     file.seek(0)
     encoded = np.frombuffer(file.read(), np.uint8)
     pixels = cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     if pixels is None:
         raise PedlabError("it is damaged, or its type of pixel is unknown")
-    return np.ascontiguousarray(as_rgb(pixels)[..., ::-1])
+    if pixels.ndim == 3 and tags.get(_TAG.PlanarConfiguration) == 2:  # it would mix them up
+        raise PedlabError("its channels lie in separate planes; save it with them interleaved")
+    image = np.ascontiguousarray(as_rgb(pixels)[..., ::-1])
+    white_is_zero = tags.get(_TAG.PhotometricInterpretation) == 0
+    return ~image if white_is_zero else image

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -21,6 +22,8 @@ from pedlab.datasets.seq import Seq
 _STREAMED = (Flags.no_timestamps | Flags.generic_index | Flags.ts_discont).value
 """Raw and broadcast streams, which do not say how long they are."""
 _LONGEST_GROUP = 1000
+# Python 3.11 has only PyAV 18, which by default refuses a file whose title is not UTF-8.
+_ANY_TITLES: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
 
 class Video:
@@ -30,13 +33,14 @@ class Video:
         self.path = Path(path)
         try:
             # Absolute, so that FFmpeg never takes a file name for a protocol.
-            self._container = av.open(str(self.path.absolute()), metadata_errors="replace")
+            self._container = av.open(str(self.path.absolute()), **_ANY_TITLES)
             self._stream = _main_stream(self._container)
-            check_size(self._stream.width, self._stream.height)
+            self._codec = self._stream.codec_context
+            check_size(self._codec.width, self._codec.height)
         except (av.FFmpegError, PedlabError) as error:
             cause = getattr(error, "strerror", error)
             raise PedlabError(f"cannot read the video {path}: {cause}") from error
-        self._stream.thread_type = "AUTO"
+        self._codec.thread_type = "AUTO"
         self.fps = float(self._stream.guessed_rate or 25)
         seconds = (self._container.duration or 0) / av.time_base
         self.declared_frames = self._stream.frames or round(seconds * self.fps)
@@ -115,8 +119,8 @@ class Video:
 
     def _ends_midway(self, packets: Iterable[av.Packet]) -> bool:
         """Whether the last frame alone is incomplete, which an ordinary decoder would hide."""
-        strict = av.CodecContext.create(self._stream.codec_context.codec, "r")
-        strict.extradata, strict.thread_count = self._stream.codec_context.extradata, 1
+        strict = av.CodecContext.create(self._codec.codec, "r")
+        strict.extradata, strict.thread_count = self._codec.extradata, 1
         strict.options = {"err_detect": "explode"}
         failed = []
         for packet in packets:
@@ -184,7 +188,7 @@ def _main_stream(container: av.container.InputContainer) -> av.VideoStream:
     ]
     if not streams or container.format.name == "tty":
         raise PedlabError("it holds no video that can be decoded")
-    return max(streams, key=lambda stream: (stream.frames != 1, stream.width * stream.height))
+    return max(streams, key=lambda stream: (stream.frames != 1, stream.codec_context.height))
 
 
 def _layout(stored: av.VideoFormat) -> str:
