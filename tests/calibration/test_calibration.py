@@ -8,11 +8,9 @@ from sklearn.linear_model import LogisticRegression
 
 from pedlab import PedlabError
 from pedlab.calibration.calibration import METHODS, Calibration
-from pedlab.calibration.conformal import conformal_threshold
-from pedlab.calibration.cross_validation import cross_validate, folds_of
+from pedlab.calibration.calibration_set import CalibrationSet
 from pedlab.calibration.height_platt import HeightPlatt
 from pedlab.calibration.isotonic import Isotonic
-from pedlab.core.scenes import Scene
 from pedlab.evaluation.matching import Matches
 from pedlab.storage import load, save
 
@@ -39,16 +37,16 @@ def test_the_height_variant_agrees_with_logistic_regression():
     scores, heights, hits = examples(20_000)
     terms = np.column_stack([scores, np.log(heights)])
     expected = LogisticRegression(C=1e9, tol=1e-8).fit(terms, hits).predict_proba(terms)[:, 1]
-    fitted = HeightPlatt.fit(scores, heights, hits)
+    fitted = HeightPlatt.fit(scores, hits, heights)
     np.testing.assert_allclose(fitted.predict_proba(scores, heights), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_probabilities_are_fitted_on_their_logit_and_saved(tmp_path, method):
     scores, heights, hits = examples(500)
-    save(Calibration.fit(method, expit(scores), heights, hits, True), tmp_path / "c.h5")
+    save(Calibration.fit(expit(scores), hits, heights, method), tmp_path / "c.h5")
     saved = load(tmp_path / "c.h5", Calibration)
-    expected = Calibration.fit(method, scores, heights, hits, False).predict_proba(scores, heights)
+    expected = METHODS[method].fit(scores, hits, heights).predict_proba(scores, heights)
     np.testing.assert_allclose(saved.predict_proba(expit(scores), heights), expected, atol=1e-9)
     assert np.isfinite(saved.predict_proba(np.array([0.0, 1]), np.zeros(2))).all()
     with pytest.raises(PedlabError, match=r"0\.\.1"):
@@ -56,42 +54,73 @@ def test_probabilities_are_fitted_on_their_logit_and_saved(tmp_path, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_fold_never_sees_its_own_labels(method):
+def test_a_group_is_judged_without_its_own_labels(method):
     scores, heights, hits = examples(400)
-    folds = folds_of([Scene(str(n), None, str(n // 2)) for n in range(40)])
-    assert (folds[::2] == folds[1::2]).all()
-    matches = Matches(np.arange(400), np.arange(400) % 40, scores, None, hits, np.ones(40))
-    held = folds[matches.image] == 0
+    image, group = np.arange(400) % 40, np.arange(40) // 4
+    matches = Matches(np.arange(400), image, scores, None, hits, np.ones(40), group=group)
+    own = group[image] == 0
     before, after = (
-        cross_validate(method, replace(matches, hit=labels), heights, folds, False)
-        for labels in (hits, hits ^ held)
+        CalibrationSet(replace(matches, hit=labels), heights, (-9, 9)).cross_validate(method)
+        for labels in (hits, hits ^ own)
     )
-    np.testing.assert_array_equal(before[held], after[held])
-    assert (before[~held] != after[~held]).any()
+    np.testing.assert_array_equal(before.probability[own], after.probability[own])
+    assert (before.probability[~own] != after.probability[~own]).any()
 
 
-def simulate(random, images):
-    """People in one image are alike in difficulty, and one in twenty is never found."""
-    people = random.poisson(2, images)
-    image = np.repeat(np.arange(images), people)
-    score = random.normal(size=images)[image] + random.normal(size=len(image))
-    row = np.flatnonzero(random.random(len(image)) > 0.05)
-    row = row[np.argsort(-score[row])]
-    return Matches(row, image[row], score[row], None, np.ones(len(row), bool), people)
+def test_the_height_method_needs_heights_and_scales_them_itself():
+    scores, heights, hits = examples(300)
+    fitted = Calibration.fit(scores, hits, heights / 2, "height")
+    np.testing.assert_array_equal(
+        replace(fitted, height_scale=0.5).predict_proba(scores, heights),
+        fitted.predict_proba(scores, heights / 2),
+    )
+    with pytest.raises(PedlabError, match="height for each score"):
+        fitted.predict_proba(scores)
 
 
-@pytest.mark.parametrize(("images", "level"), [(25, 0.35), (200, 0.2)])
-def test_the_conformal_bound_holds_and_is_tight(images, level):
-    random = np.random.default_rng(0)
-    future = simulate(random, 200_000)
-    found = np.cumsum(1 / future.people[future.image]) / np.count_nonzero(future.people)
-    thresholds = [conformal_threshold(simulate(random, images), level) for _ in range(2000)]
-    risk = np.mean(1 - found[np.searchsorted(-future.score, np.negative(thresholds))])
-    assert level - 3 / images < risk <= level
+def test_a_warm_start_reaches_the_same_curve(monkeypatch):
+    scores, heights, hits = examples(5000)
+    cold = HeightPlatt.fit(scores, hits, heights)
+    monkeypatch.setattr("pedlab.calibration.platt._MANY", 100)
+    assert vars(HeightPlatt.fit(scores, hits, heights)) == pytest.approx(vars(cold))
 
 
-def test_a_level_out_of_reach_is_refused():
-    perfect = Matches(*[np.arange(9)] * 2, -np.arange(9.0), None, np.ones(9, bool), np.ones(9))
-    assert conformal_threshold(perfect, 0.1) == -8
-    with pytest.raises(PedlabError, match=r"0\.1 at best"):
-        conformal_threshold(perfect, 0.09)
+def detector(kind, count, seed=0):
+    """Scores and hits: a network's 0..1, the same cut at 0.5, margins or boosted sums."""
+    random = np.random.default_rng(seed)
+    logit = random.normal(-1, 2, count)
+    hits = random.random(count) < expit(logit)
+    if kind == "cut":
+        return expit(logit[logit > 0]), hits[logit > 0]
+    boosted = 8 * np.logaddexp(0, 3 * logit + 4)
+    return {"network": expit(logit), "margin": logit, "boosted": boosted}[kind], hits
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("fitted", "applied"),
+    [
+        ("cut", "network"),
+        ("boosted", "network"),
+        ("margin", "network"),
+        ("margin", "boosted"),
+        ("boosted", "margin"),
+    ],
+)
+def test_scores_far_outside_those_seen_are_refused(method, fitted, applied):
+    scores, hits = detector(fitted, 1000)
+    calibration = Calibration.fit(scores, hits, np.full(len(hits), 90), method)
+    others, _ = detector(applied, 200, seed=1)
+    with pytest.raises(PedlabError, match="fitted on scores from"):
+        calibration.predict_proba(others, np.full(200, 90))
+    unbounded = replace(calibration, score_range=None)  # as in files that store no range
+    assert len(unbounded.predict_proba(others, np.full(200, 90))) == 200
+
+
+@pytest.mark.parametrize("kind", ["network", "cut", "margin", "boosted"])
+def test_the_same_detector_is_never_refused(kind):
+    for seed in range(20):
+        calibration = Calibration.fit(*detector(kind, 200, seed))
+        for count in (0, 1, 5, 30, 20_000):
+            scores, _ = detector(kind, count, seed + 100)
+            assert calibration.predict_proba(scores).shape == scores.shape

@@ -23,7 +23,7 @@ class Colours:
 def output(part, image):
     if hasattr(part, "detect"):
         return np.array(part.detect(image).tolist()).reshape(-1, 6)
-    return part.predict_proba(SCORES, HEIGHTS)
+    return part.predict_proba(SCORES, HEIGHTS / part.height_scale)  # recorded for scaled boxes
 
 
 def street(rng):

@@ -4,21 +4,44 @@ There a detection that matches no box may still be a person. Calling it false wo
 probability too low, so the share of people with a box is fitted too (Elkan and Noto 2008).
 """
 
+import logging
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
-from pedlab.calibration.platt import Platt, sigmoid
+from pedlab.calibration.platt import Platt, sigmoid, smoothed_targets
+from pedlab.core.rules import Rules
+from pedlab.core.scenes import Scene
+from pedlab.evaluation.matching import match
 
 _LEAST_LABELLED = 0.5
 
 
-def fit_despite_unlabelled(scores: ArrayLike, labels: ArrayLike) -> tuple[Platt, float]:
+def platt_for_scenes(
+    scenes: Sequence[Scene], detections: pd.DataFrame, rules: Rules | None = None
+) -> Platt:
+    """A detector's calibrator, from its detections on scenes that it was not trained on."""
+    matches = match(scenes, detections, rules)
+    exhaustive = all(scene.exhaustive for scene in scenes)
+    platt, share = fit_platt(matches.score, matches.hit, exhaustive)
+    if not exhaustive:
+        logging.getLogger(__name__).info("about %.0f%% of the people found have a box", 100 * share)
+    return platt
+
+
+def fit_platt(scores: ArrayLike, hits: ArrayLike, exhaustive: bool) -> tuple[Platt, float]:
+    """The curve, and the share of people with a box, which is 1 in exhaustive scenes."""
+    return (Platt.fit(scores, hits), 1.0) if exhaustive else fit_despite_unlabelled(scores, hits)
+
+
+def fit_despite_unlabelled(scores: ArrayLike, hits: ArrayLike) -> tuple[Platt, float]:
     """P(person | score), and the labelled share c, by the likelihood of P(match) = c P(person)."""
-    plain = Platt.fit(scores, labels)
+    plain = Platt.fit(scores, hits)
     logit = plain.slope * np.asarray(scores, dtype=float) + plain.intercept
-    hit = np.asarray(labels) > 0
-    target = np.where(hit, (hit.sum() + 1) / (hit.sum() + 2), 1 / ((~hit).sum() + 2))
+    target = smoothed_targets(np.asarray(hits) > 0)
 
     def loss(parameters: np.ndarray) -> float:
         gain, shift, share = parameters

@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pedlab.calibration.calibration import METHODS, Calibration, are_probabilities, most_uncertain
-from pedlab.calibration.conformal import conformal_threshold
-from pedlab.calibration.cross_validation import FOLDS, cross_validate, folds_of
+from pedlab.calibration.calibration import METHODS, Calibration, most_uncertain
+from pedlab.calibration.calibration_set import FOLDS, CalibrationSet
 from pedlab.commands.reports import (
     FIGURE_SUFFIXES,
     Report,
@@ -24,7 +23,6 @@ from pedlab.commands.sources import Sources, check_output, parse_factor
 from pedlab.evaluation.bootstrap import estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.probabilities import brier_score, calibration_error, reliability_bins
-from pedlab.evaluation.scoring import match_test, scale_heights
 from pedlab.formats.csv_writer import Found, print_detections, write_detections
 from pedlab.formats.results import read_unmatched_results
 from pedlab.storage import load, save
@@ -58,24 +56,13 @@ def fit(
 ) -> None:
     outputs.check([location, path])
     (dataset,) = sources.test_sets(location, [setup] if setup else []).values()
-    given, scale = sources.detections(path, dataset), parse_factor(height_scale)
-    scaled = scale_heights(given, scale)
-    matches = match_test(dataset, scaled)
-    heights = scaled["h"].to_numpy(float)[matches.row]
-    on_logit = are_probabilities(given["score"].to_numpy(float))
-    calibration = replace(
-        Calibration.fit(method, matches.score, heights, matches.hit, on_logit),
-        height_scale=scale,
-        min_score=None if max_missed is None else conformal_threshold(matches, max_missed),
-    )
-    folds = folds_of(dataset.test)
-    trials = {
-        name: replace(matches, probability=cross_validate(name, matches, heights, folds, on_logit))
-        for name in METHODS
-    }
+    given = sources.detections(path, dataset)
+    examples = CalibrationSet.of(dataset, given, parse_factor(height_scale))
+    calibration, matches = examples.fit(method, max_missed), examples.matches
+    trials = {name: examples.cross_validate(name) for name in METHODS}
     if matches.probability is not None:
         trials["as given"] = matches
-    elif on_logit:
+    elif examples.on_logit:
         trials["as given"] = replace(matches, probability=matches.score)
 
     report = _report(method, trials, calibration, max_missed) | {"caveat": dataset.caveat}
@@ -111,9 +98,7 @@ def apply(saved: Path, images: Path | None, path: Path, sources: Sources, output
 
 def _with_probabilities(detections: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:
     scores, heights = detections[["score", "h"]].to_numpy(float).T
-    return detections.assign(
-        probability=calibration.predict_proba(scores, calibration.height_scale * heights)
-    )
+    return detections.assign(probability=calibration.predict_proba(scores, heights))
 
 
 def _kept(detections: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:

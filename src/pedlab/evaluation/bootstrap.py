@@ -12,6 +12,7 @@ import numpy as np
 
 from pedlab.core.groups import FEWEST_GROUPS
 from pedlab.evaluation.matching import Matches
+from pedlab.parts import Part
 
 Metric = Callable[[Matches, np.ndarray], np.ndarray]
 
@@ -21,7 +22,7 @@ _MOST_UNITS = 2000  # more would cost time and memory, and change no interval
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Estimate(Part):
     """A metric on the images as they are, and on each resample of them.
 
     Estimates from the same scenes and seed share their resamples, so `a - b` is paired.

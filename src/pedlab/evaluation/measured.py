@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 
 from pedlab.evaluation.bootstrap import Estimate
+from pedlab.parts import Part
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measured(Part):
     """A stored estimate, with what must be said of the data behind it."""
 
     estimate: Estimate

@@ -6,7 +6,7 @@ import numpy as np
 
 from pedlab.calibration.isotonic import Isotonic
 from pedlab.calibration.platt import Platt
-from pedlab.calibration.unlabelled import fit_despite_unlabelled
+from pedlab.calibration.unlabelled import fit_platt
 
 SIGMOID = Platt(2, 0)
 """The paper's Eq. 2."""
@@ -21,7 +21,7 @@ def fit_corrections(
     people, unless the scenes are exhaustive.
     """
     plain, steps = Platt.fit(scores, hits), Isotonic.fit(scores, hits)
-    platt, share = (plain, 1.0) if exhaustive else fit_despite_unlabelled(scores, hits)
+    platt, share = fit_platt(scores, hits, exhaustive)
     return {
         "platt": platt,
         # Clipping an isotonic fit gives the least-squares fit under that bound.
