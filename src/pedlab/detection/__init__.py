@@ -1,1 +1,44 @@
-"""From an image to boxes: the scan, suppression and the detector."""
+"""From an image to people: scans, the close review, suppression and the `Detector`."""
+
+from typing import TYPE_CHECKING
+
+from pedlab.core.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from pedlab.detection.box_regression import BoxRegression
+    from pedlab.detection.close_review import CloseReview
+    from pedlab.detection.detector import Calibrator, Detector, Review
+    from pedlab.detection.exact_scan import ExactScan
+    from pedlab.detection.nms import GreedyNms, ThresholdNms
+    from pedlab.detection.rejectors import EdgeFilter, Rejectors
+    from pedlab.detection.rescoring import PluginClassifier, Rescoring
+    from pedlab.detection.scan import Suppression, WindowClassifier
+    from pedlab.detection.scored_windows import ScoredWindows
+    from pedlab.detection.soft_cascade import SoftCascade
+    from pedlab.detection.soft_nms import SoftNms
+    from pedlab.detection.tables import detect_each, detect_scenes
+    from pedlab.detection.timing import frames_per_second
+
+__all__ = [
+    "BoxRegression",
+    "Calibrator",
+    "CloseReview",
+    "Detector",
+    "EdgeFilter",
+    "ExactScan",
+    "GreedyNms",
+    "PluginClassifier",
+    "Rejectors",
+    "Rescoring",
+    "Review",
+    "ScoredWindows",
+    "SoftCascade",
+    "SoftNms",
+    "Suppression",
+    "ThresholdNms",
+    "WindowClassifier",
+    "detect_each",
+    "detect_scenes",
+    "frames_per_second",
+]
+__getattr__, __dir__ = lazy_exports(__name__)
