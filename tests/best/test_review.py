@@ -12,7 +12,7 @@ from pedlab.detection.soft_nms import SoftNms
 from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
 from pedlab.evaluation.miss_rate import lamr
-from pedlab.features.pyramid import Pyramid
+from pedlab.features import Acf, Pyramid
 from pedlab.storage import load, save
 from pedlab.training.augmentation import jittered
 
@@ -43,7 +43,9 @@ def test_a_candidate_is_the_best_of_the_windows_round_it():
 def test_only_unlikely_candidates_are_rationed(review, score, looked_at):
     crowd = np.array([[x, y, 41, 100.0] for x in range(0, 360, 30) for y in range(0, 320, 40)])
     still = replace(review, regression=None)
-    boxes, _ = still(np.zeros((400, 400, 3), np.uint8), crowd, np.full(len(crowd), score))
+    boxes, _ = still(
+        Pyramid(np.zeros((400, 400, 3), np.uint8), Acf()), crowd, np.full(len(crowd), score)
+    )
     assert len(boxes) == looked_at
 
 

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
 from pedlab.core.scenes import Scene
 from pedlab.detection.nms import GreedyNms
-from pedlab.training.validation import Validation, choose_others
+from pedlab.training.validation import Validation, choose_others, tune
 
 PERSON = np.array([[100, 100, 82, 200.0]])
 LEGS, ELSEWHERE = [120, 200, 41, 100], [400, 100, 82, 200]
@@ -57,3 +59,22 @@ def test_whole_scenes_with_people_are_left_to_the_calibration_hold_out(streets):
     chosen = set(choose_others(streets.train, 0.5, np.random.default_rng(0)))
     held_out = [scene for scene in streets.train if scene.group in chosen]
     assert {(scene.crop, len(scene.people)) for scene in held_out} == {(True, 1), (False, 0)}
+
+
+def test_tuning_weighs_only_the_named_evidence_and_reports_the_tuned_scores(
+    cascade, review, streets
+):
+    scenes, rng = streets.test[:4], np.random.default_rng(0)
+    tuned, matches = tune(replace(cascade, review=review), scenes, ["scan"], rng)
+    assert tuned.review.weights == (0, 1, 0)
+    assert tuned.detect(scenes[0].read()).score[0] in matches.score
+    untouched, matches = tune(cascade, scenes, ["review", "scan"], rng)
+    assert untouched is cascade and cascade.detect(scenes[0].read()).score[0] in matches.score
+
+
+def test_a_tuned_review_takes_anothers_stages_but_keeps_its_settings(review):
+    tuned = replace(review, regression=None, weights=(1, 2, 3))
+    other = replace(review, trees=replace(review.trees))
+    joined = tuned.with_stages_of(other)
+    assert (joined.trees, joined.regression, joined.weights) == (other.trees, None, (1, 2, 3))
+    assert review.with_stages_of(other).regression is other.regression

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pedlab.core.boxes import ASPECT
+from pedlab.core.boxes import ASPECT, to_centres
 from pedlab.core.errors import PedlabError
 from pedlab.parts import (
     Part,
@@ -32,6 +32,7 @@ class BoxRegression(Part):
 
     @classmethod
     def fit(cls, X: np.ndarray, moves: np.ndarray) -> "BoxRegression":
+        """Ridge regression from (n, features) uint8 descriptors to (n, 3) moves."""
         centre = X.mean(axis=0)
         scaled = X - centre.astype(np.float32)
         spread = np.sqrt(np.einsum("nf,nf->f", scaled, scaled) / len(X) + _NOISE)
@@ -43,20 +44,19 @@ class BoxRegression(Part):
         return cls(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))
 
     def moves(self, X: np.ndarray) -> np.ndarray:
+        """(n, 3), for (n, features) uint8 descriptors."""
         read = X[:, : self.weights.shape[1]].astype(np.float32)
         moves = np.einsum("nf,mf->nm", read, self.weights) + self.bias
         return moves.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
 
 
 def moves_between(boxes: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    shifts = (_centres(targets) - _centres(boxes)) / boxes[:, 3:]
+    """The (n, 3) moves that take (n, 4) boxes onto their targets."""
+    shifts = (to_centres(targets) - to_centres(boxes))[:, :2] / boxes[:, 3:]
     return np.hstack([shifts, np.log(targets[:, 3:] / boxes[:, 3:])])
 
 
 def moved(boxes: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """(n, 4) boxes after (n, 3) moves, each with a person's aspect ratio."""
     sizes = boxes[:, 3:] * np.exp(moves[:, 2:]) * [ASPECT, 1]
-    return np.hstack([_centres(boxes) + moves[:, :2] * boxes[:, 3:] - sizes / 2, sizes])
-
-
-def _centres(boxes: np.ndarray) -> np.ndarray:
-    return boxes[:, :2] + boxes[:, 2:] / 2
+    return np.hstack([to_centres(boxes)[:, :2] + moves[:, :2] * boxes[:, 3:] - sizes / 2, sizes])

@@ -1,11 +1,12 @@
 """A second stage: two close looks at the best of a fast cascade's windows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
@@ -27,6 +28,11 @@ _SAME_WINDOW = 0.55  # IoU
 _SAME_PERSON = 0.7  # IoU, once boxes have moved
 _FEWEST_CANDIDATES = 24
 _LIKELY = 4.0  # a cascade's score that earns a look however large the crowd
+
+
+def weighted_sum(evidence: np.ndarray, weights: ArrayLike) -> np.ndarray:
+    """The score of each row of (boxes, kinds) evidence. BLAS would round by the number of rows."""
+    return (evidence * np.asarray(weights)).sum(axis=1)
 
 
 def candidates(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -56,21 +62,26 @@ class CloseReview(Part):
             raise PedlabError("the review reads features that its close-ups do not have")
 
     def __call__(
-        self, image: np.ndarray, boxes: np.ndarray, scores: np.ndarray
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        boxes, evidence = self.examine(image, boxes, scores)
-        return boxes, (evidence * self.weights).sum(axis=1)
+        boxes, evidence = self.examine(pyramid, boxes, scores)
+        return boxes, weighted_sum(evidence, self.weights)
+
+    def with_stages_of(self, other: "CloseReview") -> "CloseReview":
+        """These settings and weights, on what another review has learnt, say from more scenes."""
+        regression = self.regression and other.regression
+        return replace(self, close_up=other.close_up, trees=other.trees, regression=regression)
 
     def examine(
-        self, image: np.ndarray, boxes: np.ndarray, scores: np.ndarray
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """One box for each likely person, and a row of `EVIDENCE` for it."""
         if not len(boxes):
             return boxes, np.empty((0, len(EVIDENCE)))
-        squares = image.shape[0] * image.shape[1] / boxes[:, 3].min() ** 2
+        squares = math.prod(pyramid.size) / pyramid.min_height**2
         boxes, scores = candidates(boxes, scores)
         most = max(int(self.density * squares), _FEWEST_CANDIDATES, np.sum(scores > _LIKELY))
-        pyramid = Pyramid(image, self.close_up.channels)
+        pyramid = pyramid.with_features(self.close_up.channels)
         boxes, review = self.look(pyramid, boxes[:most])
 
         order = np.argsort(-review, kind="stable")

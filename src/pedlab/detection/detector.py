@@ -21,8 +21,9 @@ class Review(Protocol):
     """A slower, closer look at the windows that the scan accepts."""
 
     def __call__(
-        self, image: np.ndarray, boxes: np.ndarray, scores: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]: ...
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """From the (n, 4) boxes and (n,) scores of a pyramid's windows, fewer and better."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +53,18 @@ class Detector(Part):
         without a calibrator. `min_height`, in pixels, is that of the smallest people to look for;
         by default, the height that the model was trained on.
         """
-        image = as_rgb(image)
-        boxes, scores = scan(Pyramid(image, self.features, min_height), self.classifier)
+        pyramid, boxes, scores = self.scan(image, min_height)
         if self.review is not None:
-            boxes, scores = self.review(image, boxes, scores)
+            boxes, scores = self.review(pyramid, boxes, scores)
         boxes, scores = self.suppression(boxes, scores)
         rows = np.column_stack([boxes, scores, np.full(len(scores), np.nan)])
         if self.calibrator is not None:
             rows[:, -1] = self.calibrator.predict_proba(scores)
         return rows.view(_FIELDS)[:, 0].view(np.recarray)
+
+    def scan(
+        self, image: AnyImage, min_height: float | None = None
+    ) -> tuple[Pyramid, np.ndarray, np.ndarray]:
+        """The first step of `detect`: the pyramid, and its accepted (n, 4) boxes and scores."""
+        pyramid = Pyramid(as_rgb(image), self.features, min_height)
+        return pyramid, *scan(pyramid, self.classifier)

@@ -1,5 +1,6 @@
 """Feature maps of one image at every scale, and descriptors of chosen boxes in it."""
 
+import copy
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from itertools import count, groupby, takewhile
 import cv2
 import numpy as np
 
+from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
-from pedlab.features.window import ASPECT, STRIDE, Features, Window, flat_offsets
+from pedlab.features.window import STRIDE, Features, Window, flat_offsets
 
 SCALES_PER_OCTAVE = 8
 MAX_ENLARGEMENT = 4
@@ -53,6 +55,18 @@ class Level:
 
 
 class Pyramid:
+    """The features of one (height, width, 3) uint8 RGB image, at eight scales an octave.
+
+    `min_height` is that of the smallest people to look for, in pixels; by default, the window's.
+
+    >>> from pedlab.features import Acf
+    >>> pyramid = Pyramid(np.zeros((120, 160, 3), np.uint8), Acf())
+    >>> [round(level.scale, 2) for level in pyramid.levels()]
+    [1.0, 0.92, 0.84]
+    >>> pyramid.describe(np.array([[60.0, 10, 41, 100]])).shape
+    (1, 5120)
+    """
+
     def __init__(
         self, image: np.ndarray, features: Features, min_height: float | None = None
     ) -> None:
@@ -60,12 +74,20 @@ class Pyramid:
         self.size = height, width = image.shape[:2]
         self._first_step = first_step(features.window, min_height)
         enlargement = _scale(self._first_step)
+        self.min_height = features.window.person_height / enlargement
+        """Of the people in its finest level, in the image's pixels."""
         if enlargement > 1 and height * width * enlargement**2 > MAX_ENLARGED_PIXELS:
             raise PedlabError(
                 f"a minimum height of {min_height:g} would enlarge {width}x{height} past the limit "
                 f"of {MAX_ENLARGED_PIXELS // 10**6} megapixels"
             )
         self._octaves = [np.ascontiguousarray(image)]
+
+    def with_features(self, features: Features) -> "Pyramid":
+        """For describing boxes in another way. The two share their halvings of the image."""
+        other = copy.copy(self)
+        other.features = features
+        return other
 
     def levels(self) -> Iterator[Level]:
         """From the largest down, for as long as a person fits. Each level is made on demand."""
@@ -83,7 +105,7 @@ class Pyramid:
                     yield level
 
     def describe(self, boxes: np.ndarray) -> np.ndarray:
-        """(boxes, features) uint8: the window round each box, computed at the box's own scale."""
+        """(n, features) uint8: the window round each of (n, 4) boxes, at the box's own scale."""
         features = self.features
         descriptors = np.empty((len(boxes), features.layout.shape[1]), np.uint8)
         margin = features.context // STRIDE

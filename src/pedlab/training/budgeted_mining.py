@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Protocol
 
 import numpy as np
@@ -21,6 +22,7 @@ from pedlab.parts import (
     PositiveShare,
     Range,
 )
+from pedlab.training.mining import mine_in_rounds
 from pedlab.training.sampling import Proposer, Windows, sample_negatives
 
 log = logging.getLogger(__name__)
@@ -69,31 +71,26 @@ class BudgetedMining(Part):
         first = self.training_size - len(positives) - self.rounds * self.new_negatives
         negatives, unused = np.split(rng.permutation(windows.negatives), [first])
         empty = [scene for scene in scenes if scene.exhaustive]
-        with threadpool_limits(1):  # BLAS rounds differently on another number of threads
-            for _ in range(self.rounds):
-                scan = self._fit(
-                    self.scout or self.learner, Windows(positives, negatives), features, rng
-                )
-                searched = [empty[index] for index in rng.permutation(len(empty))[: self.scenes]]
-                mistakes, most = _detections_of(scan, suppression), 4 * self.new_negatives
-                mined = sample_negatives(
-                    searched, features, mistakes, most, self.per_image, rng, threads
-                )
-                log.info("mined %d hard negatives", len(mined))
-                unused = np.vstack([unused, mined])
-                hardest_first = np.argsort(-scan.model.latent(unused), kind="stable")
-                hardest, unused = np.split(unused[hardest_first], [self.new_negatives])
-                negatives = np.vstack([negatives, hardest])
-        final = Windows(positives, negatives)
-        return self._fit(self.learner, final, features, rng), final
 
-    def _fit(
-        self, learner: LatentLearner, windows: Windows, features: Features, rng: np.random.Generator
-    ) -> ExactScan:
-        X = np.vstack([windows.positives, windows.negatives])
-        model = learner.fit(X, np.arange(len(X)) < len(windows.positives), rng)
-        log.info("fitted %s", model.facts)
-        return ExactScan.of(model, features, self.floor)
+        def fit(learner: LatentLearner, X: np.ndarray, y: np.ndarray) -> ExactScan:
+            model = learner.fit(X, y, rng)
+            log.info("fitted %s", model.facts)
+            return ExactScan.of(model, features, self.floor)
+
+        def mine(scan: ExactScan, old: np.ndarray) -> np.ndarray:
+            nonlocal unused
+            searched = [empty[index] for index in rng.permutation(len(empty))[: self.scenes]]
+            mistakes, most = _detections_of(scan, suppression), 4 * self.new_negatives
+            new = sample_negatives(searched, features, mistakes, most, self.per_image, rng, threads)
+            unused = np.vstack([unused, new])
+            hardest_first = np.argsort(-scan.model.latent(unused), kind="stable")
+            hardest, unused = np.split(unused[hardest_first], [self.new_negatives])
+            return np.vstack([old, hardest])
+
+        learners = [self.scout or self.learner] * self.rounds + [self.learner]
+        fits = [partial(fit, learner) for learner in learners]
+        with threadpool_limits(1):  # BLAS rounds differently on another number of threads
+            return mine_in_rounds(Windows(positives, negatives), fits, mine)
 
 
 def _detections_of(scan: ExactScan, suppression: Suppression) -> Proposer:

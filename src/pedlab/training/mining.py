@@ -1,8 +1,10 @@
 """Hard-negative mining: train, collect the mistakes on background, and train again."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +20,32 @@ from pedlab.training.sampling import Proposer, Windows, sample_body_parts, sampl
 log = logging.getLogger(__name__)
 
 BoostingLearner = AdaBoost | RealAdaBoost | LogitBoost
+Model = TypeVar("Model")
+
+
+def mine_in_rounds(
+    windows: Windows,
+    fits: Sequence[Callable[[np.ndarray, np.ndarray], Model]],
+    mine: Callable[[Model, np.ndarray], np.ndarray],
+) -> tuple[Model, Windows]:
+    """The last model, and the windows that it was trained on.
+
+    Each of `fits` takes `X` and `y` in its turn. Between two of them, `mine` takes the latest model
+    and its (n, features) negatives, and gives the negatives for the next.
+    """
+    for turn, fit in enumerate(fits, 1):
+        log.info(
+            "fitting %d positives, %d negatives", len(windows.positives), len(windows.negatives)
+        )
+        model = fit(*windows.labelled())
+        if turn < len(fits):
+            windows = Windows(windows.positives, mine(model, windows.negatives))
+    return model, windows
+
+
+def topped_up(old: np.ndarray, new: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """All the new negatives, after as many random old ones as `size` leaves room for."""
+    return np.vstack([old[rng.permutation(len(old))[: max(size - len(new), 0)]], new])
 
 
 @dataclass(frozen=True)
@@ -28,11 +56,14 @@ class Mining(Part):
     warm_up: tuple[Count, ...]
     """Trees in each round before the last; the last has the learner's own number."""
     new_negatives: Count
+    """Mined in each round, with at most `per_image` from one image."""
     per_image: Count
     kept_negatives: Count
+    """Old negatives are dropped at random to keep to this many."""
     body_parts: Natural
     """Further negatives in each round: mistakes on people's legs and torsos."""
     mining_drift: Moderate
+    """The cascade's `drift` while it mines."""
     final_drift: Moderate
 
     def train(
@@ -45,31 +76,26 @@ class Mining(Part):
         threads: int = 1,
     ) -> tuple[SoftCascade, Windows]:
         """The final cascade, and the windows that it was trained on."""
-        for trees in self.warm_up:
-            cascade = self._fit(windows, trees, self.mining_drift, rng)
+
+        def fit(trees: int, drift: float, X: np.ndarray, y: np.ndarray) -> SoftCascade:
+            return SoftCascade(replace(self.learner, trees=trees).fit(X, y, rng), drift)
+
+        def mine(cascade: SoftCascade, old: np.ndarray) -> np.ndarray:
             mistakes = _detections_of(cascade, suppression)
             hard = sample_negatives(
                 scenes, features, mistakes, self.new_negatives, self.per_image, rng, threads
             )
             if self.body_parts:
-                windows_of = _detections_of(cascade, lambda *every: every)
+                windows_of = _detections_of(cascade, lambda boxes, scores: (boxes, scores))
                 parts = sample_body_parts(
                     scenes, features, windows_of, self.body_parts, rng, threads
                 )
                 hard = np.vstack([hard, parts])
-            old = rng.permutation(windows.negatives)[: max(self.kept_negatives - len(hard), 0)]
-            windows = Windows(windows.positives, np.vstack([old, hard]))
-            log.info("mined %d hard negatives", len(hard))
-        return self._fit(windows, self.learner.trees, self.final_drift, rng), windows
+            return topped_up(old, hard, self.kept_negatives, rng)
 
-    def _fit(
-        self, windows: Windows, trees: int, drift: float, rng: np.random.Generator
-    ) -> SoftCascade:
-        positives, negatives = len(windows.positives), len(windows.negatives)
-        log.info("fitting %d trees to %d positives and %d negatives", trees, positives, negatives)
-        X = np.vstack([windows.positives, windows.negatives])
-        y = np.arange(len(X)) < positives
-        return SoftCascade(replace(self.learner, trees=trees).fit(X, y, rng), drift)
+        fits = [partial(fit, trees, self.mining_drift) for trees in self.warm_up]
+        last = partial(fit, self.learner.trees, self.final_drift)
+        return mine_in_rounds(windows, [*fits, last], mine)
 
 
 def _detections_of(cascade: SoftCascade, suppression: Suppression) -> Proposer:

@@ -1,6 +1,5 @@
 """Training a close review on what a fast cascade finds."""
 
-import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +13,6 @@ from pedlab.core.scenes import Scene
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.close_review import CloseReview, candidates
 from pedlab.detection.detector import Detector
-from pedlab.detection.scan import scan
 from pedlab.features.acf import Acf
 from pedlab.features.blocks import Blocks
 from pedlab.features.close_up import CloseUp
@@ -31,11 +29,16 @@ from pedlab.parts import (
     Share,
 )
 from pedlab.training.augmentation import jittered, leaning, rephotographed
-from pedlab.training.mining import BoostingLearner
-from pedlab.training.sampling import background_views, is_background, is_body_part, tall_people
+from pedlab.training.mining import BoostingLearner, mine_in_rounds, topped_up
+from pedlab.training.sampling import (
+    Windows,
+    background_views,
+    is_background,
+    is_body_part,
+    tall_people,
+)
 from pedlab.training.views import View, views_of
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _JITTER, _WIDE_JITTER = 0.018, 0.06
@@ -78,6 +81,7 @@ class Reviewing(Part):
         rng: np.random.Generator,
         threads: int = 1,
     ) -> CloseReview:
+        """A review of what `proposer` scans. `validation.tune` fits its weights afterwards."""
         cells = self.channels.height // STRIDE, self.channels.width // STRIDE
         close_up = CloseUp(self.channels, Contrasts.draw(self.contrasts, *cells, rng), self.blocks)
         peopled = self._peopled(scenes, rng)
@@ -87,18 +91,18 @@ class Reviewing(Part):
         del found, astray
 
         views = list(dict.fromkeys([*background_views(scenes), *peopled]))
-        negatives, review = positives[:0], None
-        for trees in (*self.warm_up, self.learner.trees):
-            mine = partial(self._mistakes, proposer, close_up, review)
+
+        def fit(trees: int, X: np.ndarray, y: np.ndarray) -> CloseReview:
+            return CloseReview(close_up, self._fit(trees, close_up, X, y, rng), regression)
+
+        def mine(review: CloseReview | None, old: np.ndarray) -> np.ndarray:
+            mistakes = partial(self._mistakes, proposer, close_up, review)
             mined = [views[index] for index in rng.permutation(len(views))[:_MOST_VIEWS]]
-            new = _hardest(_each(mine, mined, rng, threads), self.new_negatives)
-            old = rng.permutation(len(negatives))[: max(self.kept_negatives - len(new), 0)]
-            X = np.vstack([positives, negatives[old], new])
-            negatives, y = X[len(positives) :], np.arange(len(X)) < len(positives)
-            log.info("fitting %d trees to %d positives, %d negatives", trees, y.sum(), (~y).sum())
-            review = CloseReview(close_up, self._fit(trees, close_up, X, y, rng), regression)
-        assert review is not None
-        return review
+            new = _hardest(_each(mistakes, mined, rng, threads), self.new_negatives)
+            return topped_up(old, new, self.kept_negatives, rng)
+
+        fits = [partial(fit, trees) for trees in (*self.warm_up, self.learner.trees)]
+        return mine_in_rounds(Windows(positives, mine(None, positives[:0])), fits, mine)[0]
 
     def _peopled(self, scenes: Sequence[Scene], rng: np.random.Generator) -> list[View]:
         views = views_of([scene for scene in scenes if len(tall_people(scene, self.channels))])
@@ -148,8 +152,9 @@ class Reviewing(Part):
             image = rephotographed(image, rng)
         if not len(scene.people) + len(scene.ignored) and rng.random() < self.upside_down_share:
             image = np.ascontiguousarray(image[::-1])
-        boxes, scores = candidates(*scan(Pyramid(image, proposer.features), proposer.classifier))
-        pyramid, wrong = Pyramid(image, self.channels), np.flatnonzero(_is_negative(boxes, scene))
+        pyramid, boxes, scores = proposer.scan(image)
+        pyramid, (boxes, scores) = pyramid.with_features(self.channels), candidates(boxes, scores)
+        wrong = np.flatnonzero(_is_negative(boxes, scene))
         if review is None:
             worst = wrong[: self.per_image]
             return close_up.describe([pyramid.patch(box) for box in boxes[worst]]), scores[worst]

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.boxes import areas, ious, shared_areas
+from pedlab.core.boxes import ASPECT, areas, ious, shared_areas
 from pedlab.core.errors import PedlabError
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.features.pyramid import Pyramid
-from pedlab.features.window import ASPECT, Features
+from pedlab.features.window import Features
 from pedlab.parts import (
     Part,
     Shaped,
@@ -34,6 +34,11 @@ class Windows(Part):
 
     positives: Annotated[np.ndarray, Shaped(np.uint8, ("positives", "features"))]
     negatives: Annotated[np.ndarray, Shaped(np.uint8, ("negatives", "features"))]
+
+    def labelled(self) -> tuple[np.ndarray, np.ndarray]:
+        """What a learner takes: (n, features) uint8 `X`, and `y`, which is true for a person."""
+        X = np.vstack([self.positives, self.negatives])
+        return X, np.arange(len(X)) < len(self.positives)
 
 
 def sample_positives(

@@ -14,6 +14,8 @@ from pedlab.calibration.platt import fit_logistic
 from pedlab.core.boxes import ious
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
+from pedlab.detection.close_review import EVIDENCE, CloseReview, weighted_sum
+from pedlab.detection.detector import Detector
 from pedlab.detection.scan import Suppression
 from pedlab.evaluation.matching import Matches, match
 from pedlab.training.holdout import choose_background
@@ -34,6 +36,31 @@ def choose_others(scenes: Sequence[Scene], share: float, rng: np.random.Generato
     cropped = sorted({scene.group for scene in scenes} - whole)
     crops = rng.permutation(cropped)[: int(share * len(cropped))].tolist()
     return sorted(crops + choose_background(scenes, share, rng))
+
+
+def tune(
+    detector: Detector,
+    scenes: Sequence[Scene],
+    evidence: Sequence[str],
+    rng: np.random.Generator,
+    threads: int = 1,
+) -> tuple[Detector, Matches]:
+    """The detector with its review's weights fitted on held-out scenes, and its matches there.
+
+    `evidence` names the kinds of `EVIDENCE` that get a weight. Without a review, there is only the
+    scan's score, and the detector stays as it is.
+    """
+    review = detector.review if isinstance(detector.review, CloseReview) else None
+
+    def examine(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        pyramid, boxes, scores = detector.scan(image)
+        return review.examine(pyramid, boxes, scores) if review else (boxes, scores[:, None])
+
+    seen = Validation.of(examine, detector.suppression, scenes, rng, threads)
+    if review is None:
+        return detector, seen.matches(np.ones(1))
+    weights = seen.fit_weights(np.isin(EVIDENCE, evidence))
+    return replace(detector, review=replace(review, weights=tuple(weights))), seen.matches(weights)
 
 
 @dataclass(frozen=True)
@@ -66,7 +93,7 @@ class Validation:
         """The likeliest weights for the kinds of evidence in a mask. The others get none."""
         weights, evidence = np.eye(len(used))[used.argmax()], np.vstack(self.evidence)
         for _ in range(_REFITS if used.sum() > 1 else 0):
-            matches, scores = self._counted(weights), (evidence * weights).sum(axis=1)
+            matches, scores = self._counted(weights), weighted_sum(evidence, weights)
             # A detection is known by its score. Those that suppression marked down are left out.
             _, found, rows = np.intersect1d(matches.score, scores, return_indices=True)
             hit = matches.hit[found]
@@ -90,15 +117,13 @@ class Validation:
         """Without the false positives that may be people."""
         tables, doubtless = [], []
         for scene, boxes, evidence in zip(self.scenes, self.boxes, self.evidence, strict=True):
-            boxes, scores = self.suppression(boxes, (evidence * weights).sum(axis=1))
+            boxes, scores = self.suppression(boxes, weighted_sum(evidence, weights))
             tables.append(np.column_stack([boxes, scores]))
             doubtless.append(scene.exhaustive | _on_somebody(boxes, scene))
         table = pd.DataFrame(np.vstack(tables), columns=["x", "y", "w", "h", "score"])
         table["image"] = np.repeat([scene.name for scene in self.scenes], [*map(len, tables)])
         matches = match(self.scenes, table)
-        kept = matches.hit | np.concatenate(doubtless)[matches.row]
-        names = "row", "image", "score", "hit"
-        return replace(matches, **{name: getattr(matches, name)[kept] for name in names})
+        return matches.select(matches.hit | np.concatenate(doubtless)[matches.row])
 
 
 def _on_somebody(boxes: np.ndarray, scene: Scene) -> np.ndarray:
