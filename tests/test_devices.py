@@ -24,7 +24,7 @@ from pedlab.learners.rvm import RvmPosterior
 from pedlab.native import devices
 from pedlab.papers.introspective.inference import Inference
 from pedlab.training.budgeted_mining import BudgetedMining
-from pedlab.training.fairtrain.distances import nearest, squared_distances
+from pedlab.training.fairtrain.distances import Rows, nearest
 from pedlab.training.fairtrain.tomek import tomek_negatives
 
 ACF, NMS = Acf(), GreedyNms(0.65, 0.5)
@@ -58,7 +58,8 @@ def on_the_cpu(function, *arguments):
 def test_distances_are_exact_at_the_extremes(device):
     X = np.random.default_rng(0).choice(np.array([0, 1, 254, 255], np.uint8), size=(200, 2640))
     X[0], X[1], X[2] = 0, 255, 1
-    assert np.array_equal(squared_distances(X[:64], X), cdist(X[:64], X, "sqeuclidean"))
+    distances = Rows(X[:64], device).squared_distances(Rows(X, device))
+    assert np.array_equal(device.to_numpy(distances), cdist(X[:64], X, "sqeuclidean"))
 
 
 @pytest.mark.parametrize("width", [3, 9, 1100])

@@ -48,7 +48,35 @@ def test_merging_averages_near_copies_but_not_the_parts_that_it_suppresses():
     assert scores.tolist() == [30, -0.5]
 
 
-@pytest.mark.parametrize("suppress", [GreedyNms(), GreedyNms(merge=0.5), ThresholdNms()])
+@pytest.mark.parametrize(
+    "suppress",
+    [
+        GreedyNms(),
+        GreedyNms(merge=0.5),
+        ThresholdNms(),
+        ThresholdNms(0.6, 3, True, True, 1, GreedyNms()),
+    ],
+)
 def test_no_windows_give_no_boxes(suppress):
     boxes, scores = suppress(np.empty((0, 4)), np.empty(0))
     assert (boxes.shape, scores.shape) == ((0, 4), (0,))
+
+
+def test_a_group_can_score_the_mean_of_its_best_few(windows):
+    boxes, scores = windows
+    expected = sorted((scores[group[:3]].mean() for group in groups(*windows, 0.6)), reverse=True)
+    np.testing.assert_allclose(ThresholdNms(mean_score=True)(boxes, scores)[1], expected)
+
+
+PERSON_AND_LEGS = np.array([[0, 0, 80, 200], [20, 100, 40, 100.0]]), np.array([1, 1.5])
+
+
+def test_a_weight_on_height_lets_a_person_suppress_their_legs():
+    assert ThresholdNms(best=1)(*PERSON_AND_LEGS)[0][:, 3].tolist() == [100]
+    boxes, scores = ThresholdNms(best=1, height_weight=1)(*PERSON_AND_LEGS)
+    assert (boxes[:, 3].tolist(), scores.tolist()) == ([200], [1 + np.log(200)])
+
+
+def test_groups_by_union_keep_both_unless_they_are_then_suppressed():
+    assert len(ThresholdNms(of_union=True)(*PERSON_AND_LEGS)[0]) == 2
+    assert len(ThresholdNms(of_union=True, then=GreedyNms())(*PERSON_AND_LEGS)[0]) == 1

@@ -20,7 +20,8 @@ FEATURES = Joined((Hog(), Edges()))
 
 
 @pytest.mark.parametrize("learner", [AdaBoost(5), AdaBoost(5, depth=4), RandomForest(5)], ids=str)
-def test_the_scan_keeps_what_every_stage_accepts(random_trees, learner):
+@pytest.mark.parametrize(("by_vote", "mean_score"), [(False, False), (True, False), (False, True)])
+def test_the_scan_keeps_what_every_stage_accepts(random_trees, learner, by_vote, mean_score):
     rng = np.random.default_rng(0)
     maps = rng.integers(0, 256, (4, 20, 37), np.uint8)
     pattern = np.ravel_multi_index(np.indices((2, 3, 3)), maps.shape).ravel()
@@ -32,10 +33,15 @@ def test_the_scan_keeps_what_every_stage_accepts(random_trees, learner):
 
     passes = (X[:, -2] >= 60) & (X[:, -1] >= 30)
     for stage in stages:
-        passes &= stage.predict_proba(X)[:, 1] >= 0.3
-    assert 0 < passes.mean() < 0.6
-    found = Rejectors(EdgeFilter(60, 30), stages, final, 0.3).scan(maps, offsets, (18, 35))
-    np.testing.assert_array_equal(found, (starts[passes], final.decision_function(X[passes])))
+        votes = stage.confidence(stage.decision_function(X))
+        passes &= (votes if by_vote else stage.predict_proba(X)[:, 1]) >= 0.3
+    assert 0 < passes.mean() < 0.7
+    cascade = Rejectors(EdgeFilter(60, 30), stages, final, 0.3, by_vote, mean_score)
+    ranking = (*stages, final) if mean_score else (final,)
+    scores = np.mean([model.decision_function(X[passes]) for model in ranking], axis=0)
+    np.testing.assert_allclose(
+        cascade.scan(maps, offsets, (18, 35)), (starts[passes], scores), atol=1e-6
+    )
 
 
 def test_the_edge_filter_drops_its_share_at_the_least_cost():

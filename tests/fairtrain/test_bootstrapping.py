@@ -36,3 +36,18 @@ def test_the_set_grows_even_after_a_perfect_classifier(problem):
     easy = SampleSpace(space.X // 2 + 128 * labels[:, None].astype(np.uint8), space.upper)
     inputs = (easy, AdaBoost(2), training, validation, default_rng(0))
     assert len(Bootstrapping(600).run(*inputs)[-1].training) == 600
+
+
+def test_without_spare_parents_only_mistakes_have_children(problem):
+    space, training, validation = problem
+
+    def parents_are_mistakes(spare_parents):
+        growth = Bootstrapping(3000, rounds=1, spare_parents=spare_parents)
+        first, last = growth.run(space, AdaBoost(8), training, validation, default_rng(0))
+        mistakes = validation[(first.confidences > 0.5) != validation.labels]
+        added = last.training[400:]
+        assert len(added.positives) and len(added.negatives)
+        return np.isin([added.upper, added.lower], mistakes.upper).all()
+
+    assert parents_are_mistakes(0)
+    assert not parents_are_mistakes(4)

@@ -71,3 +71,15 @@ def test_a_stage_that_rejects_everything_spares_some_and_says_so(problem, tmp_pa
     assert 10 <= stage.negatives_spared <= 20
     assert len(np.unique(stage.validation.negatives.upper)) >= 10
     assert 10 <= len(stage.validation.positives) == len(stage.validation.negatives)
+
+
+def test_a_rejector_is_eased_until_enough_people_or_enough_negatives_pass(problem):
+    def first(**easing):
+        return next(stages(replace(CASCADE, **easing), *problem, 1))[0]
+
+    plain = first()
+    assert plain.recall < 0.98 and plain.negatives_passed < 0.3 * plain.negatives_seen
+    assert 0.98 <= first(least_recall=0.98).recall < 1 == first(least_recall=1).recall
+    lax = first(most_dropped=0.7)
+    assert 0.3 <= lax.negatives_passed / lax.negatives_seen < 0.35
+    assert first(least_recall=0.1, most_dropped=0.999).score == plain.score

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pytest
 from numpy.random import default_rng
+from sklearn.metrics import roc_auc_score
 
 from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost
@@ -68,6 +69,33 @@ def test_planted_wrong_labels_end_lighter(problem):
     assert weights[wrong].mean() < weights[~wrong].mean() - 4 * standard_error
 
 
+def test_out_of_bag_weights_are_the_accuracy_of_the_models_that_left_a_sample_out(problem):
+    space, training, validation = problem
+    watched = Watched(LEARNER)
+    em = Em(watched, Recall(), 8, max_samples=200, generated_share=0, weighting="out_of_bag")
+    weights = em.run(space, training, validation, default_rng(0)).weights
+    rows, verdicts = space.rows(training), []
+    for X, _, model in watched.fits:
+        drawn = (rows[:, None] == X).all(axis=2).any(axis=1)
+        verdicts.append(
+            np.where(drawn, np.nan, (model.decision_function(rows) > 0) == training.labels)
+        )
+    assert weights == pytest.approx(np.nanmean(verdicts, axis=0))
+
+
+def test_out_of_bag_weights_find_wrong_labels_where_equation_2_does_not(problem):
+    space, training, validation = problem
+    wrong = np.arange(400) < 40
+    planted = replace(training, labels=training.labels ^ wrong)
+
+    def separation(weighting):
+        em = Em(LEARNER, Recall(), iterations=100, weighting=weighting)
+        weights = em.run(space, planted, validation, default_rng(0)).weights
+        return roc_auc_score(wrong, -weights[:400])
+
+    assert separation("out_of_bag") > 0.9 > 0.7 > separation("score")
+
+
 def test_the_control_draws_without_regard_to_scores(problem):
     def draws(objective, uniform):
         em = Em(LEARNER, objective, iterations=20, generated_share=0, uniform=uniform)
@@ -87,11 +115,11 @@ def test_a_resumed_run_equals_an_unbroken_one(problem, tmp_path, learner):
         run(Watched(learner, limit=15), **saving)
     second = Watched(learner)
     resumed, unbroken = run(second, **saving), run(Watched(learner))
-    assert len(second.fits) == 30 - 12
+    assert len(second.fits) == 30 - 12 + (unbroken.scores.argmax() < 12)
     for name in ("weights", "scores", "sizes", "confidence_sums"):
         assert np.array_equal(getattr(resumed, name), getattr(unbroken, name))
     assert np.array_equal(resumed.pool.keys, unbroken.pool.keys)
-    finished = run(Watched(learner, limit=0), **saving)
+    finished = run(Watched(learner, limit=1), **saving)  # which fits the best model again
     scores = [one.best_model.decision_function(problem[0].X) for one in (finished, unbroken)]
     assert np.array_equal(*scores)
 

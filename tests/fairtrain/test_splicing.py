@@ -6,7 +6,7 @@ from numpy.random import default_rng
 
 from pedlab.core.errors import PedlabError
 from pedlab.storage import load, save
-from pedlab.training.fairtrain.samples import Samples
+from pedlab.training.fairtrain.samples import Samples, SampleSpace
 from pedlab.training.fairtrain.splicing import balance, splice, splice_mistakes, weighted_subset
 
 
@@ -84,3 +84,11 @@ def test_unusable_samples_are_refused(problem):
         balance(training.positives, default_rng(0))
     with pytest.raises(PedlabError, match="beyond"):
         space.rows(Samples.originals(np.array([len(space.X)]), np.array([True])))
+
+
+@pytest.mark.parametrize("shape", [(0, 5), (1, 1), (15, 17), (16, 32), (300, 45), (530, 16)])
+def test_matrices_of_any_size_are_transposed_whole(shape):
+    X = default_rng(0).integers(0, 256, shape, np.uint8)
+    samples = Samples.originals(np.arange(len(X)), np.ones(len(X), bool))
+    columns = SampleSpace(X, np.ones(shape[1], bool)).column_major(samples)
+    assert np.array_equal(columns, X) and columns.flags.f_contiguous

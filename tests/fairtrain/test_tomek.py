@@ -4,14 +4,15 @@ from imblearn.under_sampling import TomekLinks
 from scipy.spatial.distance import cdist
 
 from pedlab.core.errors import PedlabError
-from pedlab.training.fairtrain.distances import nearest, squared_distances
+from pedlab.training.fairtrain.distances import Rows, nearest
 from pedlab.training.fairtrain.tomek import tomek_negatives
 
 
 def test_distances_are_exact_at_the_extremes():
     X = np.random.default_rng(0).choice(np.array([0, 1, 254, 255], np.uint8), size=(30, 2640))
     X[0], X[1] = 0, 255
-    assert np.array_equal(squared_distances(X[:9], X), cdist(X[:9], X, "sqeuclidean"))
+    distances = Rows(X[:9]).squared_distances(Rows(X))
+    assert np.array_equal(distances, cdist(X[:9], X, "sqeuclidean"))
 
 
 def test_nearest_skips_the_row_itself_and_keeps_to_its_bound():

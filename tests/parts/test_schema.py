@@ -39,7 +39,7 @@ def test_the_schema_takes_what_builds(validator, spec):
         (GP | {"covariance": {"kind": "linear_svm"}}, "$.covariance.kind"),
         (GP | {"covariance": {"kind": "squared_exponential", "length": 0}}, "$.covariance.length"),
         (JOINED | {"parts": []}, "$.parts"),
-        (JOINED | {"parts": [{"kind": "acf"}]}, "$.parts[0].kind"),
+        (JOINED | {"parts": [{"kind": "recall"}]}, "$.parts[0].kind"),
         ({"kind": "acf", "height": 126}, "$.height"),
         ({"kind": "em", "learner": GP, "objective": {"kind": "recall"}}, "$.learner.kind"),
     ],

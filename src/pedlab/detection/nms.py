@@ -4,21 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.native.jit import kernel
+from pedlab.parts import Count, Moderate, Overlap, Part
 
 
 @dataclass(frozen=True)
-class GreedyNms:
+class GreedyNms(Part):
     """A box is dropped if a better, kept one covers over `overlap` of the smaller of the two."""
 
-    overlap: float = 0.65
-    merge: float = 1.0
+    overlap: Overlap = 0.65
+    merge: Overlap = 1.0
     """First, boxes whose IoU with a better one is over this become their score-weighted mean."""
-
-    def __post_init__(self) -> None:
-        if not (self.overlap >= 0 and self.merge >= 0):
-            raise PedlabError(f"overlap and merge must be at least 0: {self}")
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         boxes, scores = best_first(boxes, scores)
@@ -30,25 +26,34 @@ class GreedyNms:
 
 
 @dataclass(frozen=True)
-class ThresholdNms:
+class ThresholdNms(Part):
     """FairTrain's t-NMS: group boxes by overlap, and average each group's `best` few."""
 
-    overlap: float = 0.6
-    best: int = 3
+    overlap: Overlap = 0.6
+    best: Count = 3
     of_union: bool = False
     """Measure overlap against the union of two boxes, not against the smaller one."""
+    mean_score: bool = False
+    """Score a group by the mean of its `best` few, not by the best alone."""
+    height_weight: Moderate = 0.0
+    """First add this times ln(height) to each score.
 
-    def __post_init__(self) -> None:
-        if not (self.overlap >= 0 and self.best >= 1):
-            raise PedlabError(f"overlap must be at least 0, and best at least 1: {self}")
+    A pyramid has windows in proportion to 1 / height², and people's sizes are far more even.
+    """
+    then: GreedyNms | None = None
+    """Suppresses the groups' boxes. Groups by union leave body parts within people."""
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self.height_weight:
+            scores = scores + self.height_weight * np.log(boxes[:, 3])
         boxes, scores = best_first(boxes, scores)
         leaders = cluster(boxes, self.overlap, self.of_union)
         order = np.argsort(leaders, kind="stable")
         rank = np.empty(len(order), int)
         rank[order] = np.arange(len(order)) - np.searchsorted(leaders[order], leaders[order])
-        return _means(boxes, scores, leaders, rank < self.best)
+        means, tops = _means(np.column_stack([boxes, scores]), scores, leaders, rank < self.best)
+        groups = best_first(means[:, :4], means[:, 4] if self.mean_score else tops)
+        return self.then(*groups) if self.then else groups
 
 
 def best_first(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,28 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.detection.tree_scan import scan_trees
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.model import Model
+from pedlab.parts import Part, Range
 
 EDGE_FEATURES = 2
 """A descriptor ends with its window's edgeness and symmetry."""
+_Byte = Annotated[int, Range(at_least=0, at_most=255)]
 
 
 @dataclass(frozen=True)
-class EdgeFilter:
+class EdgeFilter(Part):
     """The least edgeness and symmetry that a window must have."""
 
-    edgeness: int = 0
-    symmetry: int = 0
-
-    def __post_init__(self) -> None:
-        if not (0 <= self.edgeness <= 255 and 0 <= self.symmetry <= 255):
-            raise PedlabError(f"an edge filter's thresholds must be in 0..255: {self}")
+    edgeness: _Byte = 0
+    symmetry: _Byte = 0
 
     @classmethod
     def fit(cls, people: np.ndarray, background: np.ndarray, dropped: float) -> "EdgeFilter":
@@ -46,18 +45,16 @@ def _shares_kept(measures: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Rejectors:
+class Rejectors(Part):
     edge_filter: EdgeFilter
     stages: tuple[BoostedTrees, ...]
     final: Model
-    threshold: float
-    """A rejector drops a window whose confidence is under this; see `least_score`."""
-
-    def __post_init__(self) -> None:
-        if not 0 < self.threshold < 1:
-            raise PedlabError(
-                f"a rejection threshold must lie between 0 and 1, not {self.threshold}"
-            )
+    threshold: Annotated[float, Range(above=0, below=1)]
+    """A rejector drops a window whose confidence is under this."""
+    by_vote: bool = False
+    """That confidence is the share of the vote, and not the probability 1 / (1 + exp(-2 score))."""
+    mean_score: bool = False
+    """A survivor's score is the mean of all classifiers' scores, not the final one's alone."""
 
     @property
     def features_used(self) -> int:
@@ -68,31 +65,65 @@ class Rejectors:
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> Iterator[np.ndarray]:
         """A mask of the grid after the filter, and after each rejector."""
-        alive = self.edge_filter.mask(maps, grid)
-        yield alive
-        for stage in self.stages:
-            if alive.any():
-                _, scores = scan_trees(stage, maps, offsets, alive)
-                alive = alive.copy()
-                alive[alive] = scores >= least_score(self.threshold)
-            yield alive
+        return (alive for alive, _ in self._sieve(maps, offsets, grid))
+
+    def all_scores(
+        self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The survivors' starts, and their (survivors, classifiers) scores, the final one last."""
+        *_, (alive, scores) = self._sieve(maps, offsets, grid)
+        starts, final = _scores(self.final, maps, offsets, alive)
+        return starts, np.column_stack([*scores, final])
+
+    def judge(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which rows of `all_scores` are accepted, and their one score each.
+
+        The rows may come from a scan at a lower threshold, so one scan can serve many settings.
+        """
+        if self.stages:
+            accepted = (scores[:, :-1] >= self._least_scores).all(axis=1)
+        else:
+            accepted = scores[:, 0] > 0
+        return accepted, scores[accepted].mean(axis=1) if self.mean_score else scores[accepted, -1]
 
     def scan(
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Every survivor of the rejectors; without any, what the final classifier accepts."""
-        *_, alive = self.survivors(maps, offsets, grid)
-        # Vectors test every node, which pays only for shallow trees.
-        if isinstance(self.final, BoostedTrees) and self.final.depth == 2:
-            starts, scores = scan_trees(self.final, maps, offsets, alive)
-        else:
-            rows, columns = np.nonzero(alive)
-            starts = rows * maps.shape[2] + columns
-            scores = self.final.score_at(maps.ravel(), starts, offsets)
-        accepted = scores > (-np.inf if self.stages else 0)
-        return starts[accepted], scores[accepted]
+        starts, scores = self.all_scores(maps, offsets, grid)
+        accepted, scores = self.judge(scores)
+        return starts[accepted], scores
+
+    @cached_property
+    def _least_scores(self) -> np.ndarray:
+        """The score at which each rejector's confidence reaches the threshold."""
+        logistic = np.arctanh(2 * self.threshold - 1)
+        scores = [s.score_of(self.threshold) if self.by_vote else logistic for s in self.stages]
+        return np.array(scores, np.float32)
+
+    def _sieve(
+        self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
+    ) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
+        """Each mask of `survivors`, with the scores that the rejectors so far gave its windows."""
+        alive, so_far = self.edge_filter.mask(maps, grid), []
+        yield alive, []
+        for stage, least in zip(self.stages, self._least_scores, strict=True):
+            _, scores = _scores(stage, maps, offsets, alive)
+            passed, alive = scores >= least, alive.copy()
+            alive[alive] = passed
+            so_far = [each[passed] for each in (*so_far, scores)]
+            yield alive, so_far
 
 
-def least_score(threshold: float) -> float:
-    """The boosted score f at which the confidence 1 / (1 + exp(-2 f)) reaches `threshold`."""
-    return float(np.arctanh(2 * threshold - 1))
+def _scores(
+    model: Model, maps: np.ndarray, offsets: np.ndarray, alive: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and scores of the `alive` windows."""
+    if not alive.any():
+        return np.empty(0, int), np.empty(0, np.float32)
+    # Vectors test every node, which pays only for shallow trees.
+    if isinstance(model, BoostedTrees) and model.depth == 2:
+        return scan_trees(model, maps, offsets, alive)
+    rows, columns = np.nonzero(alive)
+    starts = rows * maps.shape[2] + columns
+    return starts, model.score_at(maps.ravel(), starts, offsets)

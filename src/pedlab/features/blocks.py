@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import cv2
 import numpy as np
 from numpy import uint64
 
 from pedlab.core.errors import PedlabError
-from pedlab.features.window import STRIDE, Window
+from pedlab.features.window import STRIDE, PersonHeight, Side, Window
 from pedlab.native.jit import kernel
+from pedlab.parts import Part, Range
 
 BLOCKS = 11, 5
 BORDER = STRIDE + 2
@@ -18,20 +19,20 @@ BORDER = STRIDE + 2
 
 
 @dataclass(frozen=True)
-class Blocks:
+class Blocks(Part):
     """The blocks are spread evenly over the window, so its margin is free of the cell size."""
 
-    height: int = 120
-    width: int = 60
-    person_height: int = 100
-    cell: int = 8
+    height: Side = 120
+    width: Side = 60
+    person_height: PersonHeight = 100
+    cell: Annotated[int, Range(at_least=STRIDE, a_multiple_of=STRIDE)] = 8
 
     CHANNELS: ClassVar[int]
     context = 2 * STRIDE
 
-    def __post_init__(self) -> None:
-        if self.cell % STRIDE or not 0 < 2 * self.cell <= min(self.window.height, self.width):
-            raise PedlabError(f"a cell must be a multiple of {STRIDE}, and a block fit: {self}")
+    def check(self) -> None:
+        if 2 * self.cell > min(self.height, self.width):
+            raise PedlabError(f"a block of two cells a side must fit the window: {self}")
 
     @cached_property
     def window(self) -> Window:

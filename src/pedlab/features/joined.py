@@ -7,19 +7,20 @@ from typing import Annotated
 import numpy as np
 
 from pedlab.core.errors import PedlabError
+from pedlab.features.acf import Acf
 from pedlab.features.blocks import Blocks
+from pedlab.features.plugin import PluginFeatures
 from pedlab.features.window import Window
-from pedlab.parts import (
-    NonEmpty,
-    Part,
-)
+from pedlab.parts import NonEmpty, Part
 
 
 @dataclass(frozen=True)
 class Joined(Part):
-    parts: Annotated[tuple[Blocks, ...], NonEmpty()]
+    """Features of one window. Each is computed from pixels at every scale."""
 
-    context = Blocks.context
+    parts: Annotated[tuple[Blocks | Acf | PluginFeatures, ...], NonEmpty()]
+
+    parts: tuple[Blocks | Acf | PluginFeatures, ...]
 
     def check(self) -> None:
         if len({part.window for part in self.parts}) != 1:
@@ -29,12 +30,16 @@ class Joined(Part):
     def window(self) -> Window:
         return self.parts[0].window
 
+    @property
+    def context(self) -> int:
+        return max(part.context for part in self.parts)
+
     @cached_property
     def layout(self) -> np.ndarray:
         layouts, channels = [], 0
         for part in self.parts:
             layouts.append(part.layout + np.array([[channels], [0], [0]], np.int32))
-            channels += part.CHANNELS
+            channels += part.layout[0].max() + 1
         return np.hstack(layouts)
 
     @property
@@ -48,4 +53,4 @@ class Joined(Part):
         return image
 
     def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
-        return np.concatenate([part.maps(cells, ratio, padding) for part in self.parts])
+        return np.concatenate([part.maps(part.cells(cells), ratio, padding) for part in self.parts])

@@ -6,6 +6,7 @@ import numpy as np
 
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.boosting import Boosting, Variant
+from pedlab.parts import PositiveShare
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class AdaBoost(Boosting):
 class RealAdaBoost(Boosting):
     """Each leaf is half the smoothed log-ratio of its class weights, times `shrinkage`."""
 
-    shrinkage: float = 0.5
+    shrinkage: PositiveShare = 0.5
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> BoostedTrees:
         return self._boost(X, y, rng, Variant.REAL, self.shrinkage, least_squares=True)

@@ -1,39 +1,36 @@
 """A boosted ensemble of complete trees, and how it scores windows."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 from numpy import uint64
 
 from pedlab.core.errors import PedlabError
-from pedlab.learners.matrices import check_array, checked_addresses
+from pedlab.learners.matrices import checked_addresses
 from pedlab.learners.model import Model
 from pedlab.native.jit import kernel
+from pedlab.parts import NonEmpty, Part, Shaped
 
 _ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
 _LARGEST_SCORE = 1e30
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedTrees(Model):
+class BoostedTrees(Part, Model):
     """Trees in heap order: node i sends a value over its threshold to 2i + 2, others to 2i + 1."""
 
-    features: np.ndarray
-    """(trees, 2**depth - 1) int32"""
-    thresholds: np.ndarray
-    """(trees, 2**depth - 1) uint8"""
-    leaves: np.ndarray
-    """(trees, 2**depth) float32. Their sum, the score, estimates half the log-odds."""
+    features: Annotated[np.ndarray, Shaped(np.int32, ("trees", "nodes")), NonEmpty()]
+    thresholds: Annotated[np.ndarray, Shaped(np.uint8, ("trees", "nodes"))]
+    leaves: Annotated[np.ndarray, Shaped(np.float32, ("trees", "leaves"))]
+    """A tree has 2**depth. Their sum, the score, estimates half the log-odds."""
 
     RUN = 16384
 
-    def __post_init__(self) -> None:
-        shape = np.shape(self.leaves)
-        if len(shape) != 2 or shape[0] < 1 or shape[1] < 2 or shape[1].bit_count() != 1:
-            raise PedlabError(f"leaves must have shape (trees, 2**depth), not {shape}")
-        check_array("leaves", self.leaves, np.float32, shape)
-        check_array("features", self.features, np.int32, (shape[0], shape[1] - 1))
-        check_array("thresholds", self.thresholds, np.uint8, self.features.shape)
+    def check(self) -> None:
+        leaves = self.leaves.shape[1]
+        if leaves.bit_count() != 1 or leaves != self.features.shape[1] + 1:
+            raise PedlabError("a tree must have 2**depth leaves, and one node fewer")
         if self.features.min() < 0:
             raise PedlabError("features must not be negative")
         if not np.abs(self.leaves).max() < _LARGEST_SCORE / len(self.leaves):
@@ -60,10 +57,14 @@ class BoostedTrees(Model):
         """For discrete AdaBoost, the share of all alpha that says pedestrian."""
         return np.clip(0.5 + scores / (2 * self._reach), 0, 1)
 
+    def score_of(self, confidence: float) -> float:
+        """The inverse of `confidence`."""
+        return (2 * confidence - 1) * self._reach
+
     def shifted(self, confidence: float) -> "BoostedTrees":
         """The same trees, with the boundary between the classes moved to that confidence."""
-        score = (2 * confidence - 1) * self._reach
-        return replace(self, leaves=self.leaves - np.float32(score / len(self.leaves)))
+        step = np.float32(self.score_of(confidence) / len(self.leaves))
+        return replace(self, leaves=self.leaves - step)
 
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         starts, used = checked_addresses(buffer, starts, offsets, self.features)
@@ -75,7 +76,7 @@ class BoostedTrees(Model):
         if self.depth != 2:
             return self.score_at(buffer, np.add.outer(starts, np.arange(run)).ravel(), offsets)
         starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
-        return _sweep(buffer, starts, used, self.thresholds, self.leaves, run).ravel()
+        return _score_runs(buffer, starts, used, self.thresholds, self.leaves, run).ravel()
 
 
 @kernel
@@ -106,7 +107,7 @@ def _walk(
 
 
 @kernel
-def _sweep(
+def _score_runs(
     buffer: np.ndarray,
     starts: np.ndarray,
     offsets: np.ndarray,

@@ -5,16 +5,17 @@ After Friedman, Hastie and Tibshirani, "Additive logistic regression" (2000).
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Annotated
 
 import numpy as np
 from numpy import int32, uint8, uint64
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.learners.matrices import training_columns
 from pedlab.learners.splits import (
     NO_SPLIT,
     TOTAL_WEIGHT,
+    Bins,
     bin_shift,
     draw_features,
     new_histogram,
@@ -23,6 +24,7 @@ from pedlab.learners.splits import (
     unpack,
 )
 from pedlab.native.jit import kernel
+from pedlab.parts import Count, NonNegative, Part, PositiveShare, Range
 
 _MAX_LEAF = 5.0
 _MAX_RESPONSE = 4.0  # LogitBoost's bound on its working response
@@ -37,26 +39,19 @@ class Variant(IntEnum):
 
 
 @dataclass(frozen=True)
-class Boosting:
+class Boosting(Part):
     """The settings that every variant has."""
 
-    trees: int
-    depth: int = 2
-    feature_share: float = 1 / 16
+    trees: Count
+    depth: Annotated[int, Range(at_least=1, at_most=_MAX_DEPTH)] = 2
+    feature_share: PositiveShare = 1 / 16
     """Each node draws this share of the features afresh."""
-    bins: int = 256
-    thinning: float = 0.5
+    bins: Bins = 256
+    thinning: NonNegative = 0.5
     """In the split search, rows lighter than this many mean weights are sampled by weight.
 
     Unlike trimming this has no bias. Leaves and weights always come from every row.
     """
-
-    def __post_init__(self) -> None:
-        bin_shift(self.bins)
-        if self.trees < 1 or not 1 <= self.depth <= _MAX_DEPTH:
-            raise PedlabError(f"boosting needs a tree or more, of depth 1 to {_MAX_DEPTH}: {self}")
-        if not (0 < self.feature_share <= 1 and self.thinning >= 0):
-            raise PedlabError(f"feature_share must be in (0, 1] and thinning at least 0: {self}")
 
     def _boost(
         self,
@@ -67,8 +62,6 @@ class Boosting:
         shrinkage: float,
         least_squares: bool,
     ) -> BoostedTrees:
-        if not 0 < shrinkage <= 1:
-            raise PedlabError(f"shrinkage must be in (0, 1], not {shrinkage}")
         columns = training_columns(X, y)
         features = np.zeros((self.trees, 2**self.depth - 1), np.int32)
         thresholds = np.zeros(features.shape, np.uint8)

@@ -1,54 +1,48 @@
 """A forest of deep trees, and how it scores windows."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy import uint64
 
 from pedlab.core.errors import PedlabError
-from pedlab.learners.matrices import check_array, checked_addresses
+from pedlab.learners.matrices import checked_addresses
 from pedlab.learners.model import Model
+from pedlab.native.aligned import aligned_zeros
+from pedlab.native.byte_lanes import CACHE_LINE, prefetch
 from pedlab.native.jit import kernel
+from pedlab.parts import NonEmpty, Part, Shaped
 
 FULL_VOTE = 255
-_CACHE_LINE = 64
+_AHEAD = 8  # nodes between asking for a feature and testing it
 _ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
 
 
 @dataclass(frozen=True, eq=False)
-class Forest(Model):
+class Forest(Part, Model):
     """All nodes, depth first. Node i sends a value over its threshold to i + 1, others to `left`.
 
     A leaf has threshold 255 and is its own left child, so a window that reaches it stays there.
     """
 
-    roots: np.ndarray
-    """(trees,) int32"""
-    features: np.ndarray
-    """(nodes,) int32"""
-    thresholds: np.ndarray
-    """(nodes,) uint8"""
-    left: np.ndarray
-    """(nodes,) int32"""
-    votes: np.ndarray
-    """(nodes,) uint8: the share of positives, in 255ths."""
+    roots: Annotated[np.ndarray, Shaped(np.int32, ("trees",)), NonEmpty()]
+    features: Annotated[np.ndarray, Shaped(np.int32, ("nodes",))]
+    thresholds: Annotated[np.ndarray, Shaped(np.uint8, ("nodes",))]
+    left: Annotated[np.ndarray, Shaped(np.int32, ("nodes",))]
+    votes: Annotated[np.ndarray, Shaped(np.uint8, ("nodes",))]
+    """The share of positives, in 255ths."""
     out_of_bag_error: float
 
-    RUN = 4096
+    RUN = 1024
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         nodes = np.arange(np.size(self.left))
-        check_array("roots", self.roots, np.int32, (np.size(self.roots),))
-        check_array("features", self.features, np.int32, nodes.shape)
-        check_array("thresholds", self.thresholds, np.uint8, nodes.shape)
-        check_array("left", self.left, np.int32, nodes.shape)
-        check_array("votes", self.votes, np.uint8, nodes.shape)
         leaf = self.left == nodes
         leads_on = (self.left > nodes + 1) & (self.left < len(nodes))
         children = [self.roots, nodes[~leaf] + 1, self.left[~leaf]]
         if not (
-            len(self.roots) > 0
-            and (np.diff(self.roots) > 0).all()
+            (np.diff(self.roots) > 0).all()
             and np.where(leaf, self.thresholds == 255, leads_on).all()
             and np.array_equal(np.sort(np.concatenate(children)), nodes)
             and self.features.min() >= 0
@@ -79,7 +73,7 @@ class Forest(Model):
         nodes = (used, self.thresholds, self.left, _slots(self.left, self.votes))
         inner = np.flatnonzero(self.left != np.arange(len(self.left)))
         bounds = np.searchsorted(inner, [*self.roots, len(self.left)])
-        totals = _sweep(buffer, starts, *nodes, self.roots, inner, bounds, run)
+        totals = _score_runs(buffer, starts, *nodes, self.roots, inner, bounds, run)
         return self._scores(totals.ravel())
 
     def _scores(self, totals: np.ndarray) -> np.ndarray:
@@ -120,7 +114,7 @@ def add_votes(
 
 @kernel
 def _slots(left: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """The row of `_sweep`'s stack that holds each node's votes: by value, or by depth and side."""
+    """The row of the stack that holds each node's votes: by value, or by depth and side."""
     slots = np.full(len(left), FULL_VOTE + 1, np.int64)
     for node in range(len(left)):
         if left[node] == node:
@@ -132,7 +126,7 @@ def _slots(left: np.ndarray, votes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _sweep(
+def _score_runs(
     buffer: np.ndarray,
     starts: np.ndarray,
     offsets: np.ndarray,
@@ -147,15 +141,16 @@ def _sweep(
     """Test every node on every window, leaves first. As byte vectors that beats walking."""
     totals = np.zeros((len(starts), run), np.int32)
     rows = max(slots.max(), FULL_VOTE) + 1
-    memory = np.empty(rows * run + _CACHE_LINE, np.uint8)  # or each vector may span two lines
-    skipped = _CACHE_LINE - np.int64(memory.ctypes.data) % _CACHE_LINE
-    stack = memory[skipped : skipped + rows * run].reshape(rows, run)
+    stack = aligned_zeros(rows * run, np.uint8).reshape(rows, run)
     for vote in range(FULL_VOTE + 1):
         for i in range(run):
             stack[vote, i] = vote
     for index, start in enumerate(starts):
         for tree, root in enumerate(roots):
-            for node in inner[bounds[tree] : bounds[tree + 1]][::-1]:
+            for place in range(bounds[tree + 1] - 1, bounds[tree] - 1, -1):
+                node, soon = inner[place], start + offsets[inner[max(place - _AHEAD, 0)]]
+                for i in range(0, run, CACHE_LINE):
+                    prefetch(buffer, soon + uint64(i))
                 column, threshold = start + offsets[node], thresholds[node]
                 own, low, high = slots[node], slots[left[node]], slots[node + 1]
                 for i in range(uint64(run)):

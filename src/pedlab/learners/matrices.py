@@ -1,10 +1,13 @@
 """Byte matrices of windows, and how a model finds a window's features in memory."""
 
 import numpy as np
-from numpy import uint64
 
 from pedlab.core.errors import PedlabError
+from pedlab.native.byte_lanes import SQUARE, transpose_square
 from pedlab.native.jit import kernel
+
+BAND = 256
+"""Rows that stay in the cache while they are transposed."""
 
 
 def check_matrix(X: np.ndarray) -> None:
@@ -25,18 +28,24 @@ def training_columns(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     check_labels(y, len(X))
     if X.flags.f_contiguous:
         return X.T
-    return transposed(np.ascontiguousarray(X))
+    columns = np.empty(X.shape[::-1], np.uint8)
+    transpose_into(np.ascontiguousarray(X), columns, 0)
+    return columns
 
 
 @kernel
-def transposed(rows: np.ndarray) -> np.ndarray:
-    """In bands that stay in cache; NumPy's own is several times slower on bytes."""
-    columns = np.empty((rows.shape[1], len(rows)), np.uint8)
-    for first in range(0, len(rows), 64):
-        for feature in range(rows.shape[1]):
-            for row in range(uint64(first), uint64(min(first + 64, len(rows)))):
-                columns[feature, row] = rows[row, feature]
-    return columns
+def transpose_into(rows: np.ndarray, columns: np.ndarray, first: int) -> None:
+    """`columns[:, first : first + len(rows)] = rows.T`; NumPy's own is many times slower."""
+    (count, width), stride = rows.shape, columns.shape[1]
+    whole_rows, whole_width = count - count % SQUARE, width - width % SQUARE
+    for band in range(0, whole_rows, BAND):
+        for feature in range(0, whole_width, SQUARE):
+            for row in range(band, min(band + BAND, whole_rows), SQUARE):
+                target = feature * stride + first + row
+                transpose_square(rows, row * width + feature, width, columns, target, stride)
+    for row in range(count):
+        for feature in range(whole_width if row < whole_rows else 0, width):
+            columns[feature, first + row] = rows[row, feature]
 
 
 def checked_addresses(
@@ -55,8 +64,3 @@ def checked_addresses(
     ):
         raise PedlabError("a window lies outside the buffer")
     return starts.astype(np.uint64), used.astype(np.uint64)
-
-
-def check_array(name: str, array: np.ndarray, dtype: type, shape: tuple[int, ...]) -> None:
-    if not isinstance(array, np.ndarray) or array.dtype != dtype or array.shape != shape:
-        raise PedlabError(f"{name} must be {np.dtype(dtype)} of shape {shape}")

@@ -1,17 +1,18 @@
 """Breiman's random forest (2001), and the choice of its settings by out-of-bag error."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import product
 from math import isqrt
+from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.forest import FULL_VOTE, Forest, add_votes
 from pedlab.learners.matrices import training_columns
 from pedlab.learners.splits import (
     NO_SPLIT,
     TOTAL_WEIGHT,
+    Bins,
     bin_shift,
     draw_features,
     new_histogram,
@@ -20,26 +21,24 @@ from pedlab.learners.splits import (
     unpack,
 )
 from pedlab.native.jit import kernel
+from pedlab.parts import Count, NonEmpty, Part
+
+_Choices = Annotated[tuple[Count, ...], NonEmpty()]
 
 
 @dataclass(frozen=True)
-class RandomForest:
+class RandomForest(Part):
     """Gini trees on bootstrap samples."""
 
-    trees: int
-    max_depth: int = 16
-    features_per_node: int | None = None
+    trees: Count
+    max_depth: Count = 16
+    features_per_node: Count | None = None
     """By default the square root of their number."""
-    features_per_tree: int | None = None
+    features_per_tree: Count | None = None
     """A tree's nodes draw from this many features, by default all. A few stay in the cache."""
-    min_split: int = 2
+    min_split: Count = 2
     """A node with fewer distinct rows is a leaf."""
-    bins: int = 64
-
-    def __post_init__(self) -> None:
-        bin_shift(self.bins)
-        if any(setting is not None and setting < 1 for setting in astuple(self)):
-            raise PedlabError(f"a forest's settings must be at least 1: {self}")
+    bins: Bins = 64
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Forest:
         columns = training_columns(X, y)
@@ -66,19 +65,15 @@ class RandomForest:
 
 
 @dataclass(frozen=True)
-class ForestGrid:
+class ForestGrid(Part):
     """Every combination of these settings. As a learner, it gives the best one's forest."""
 
-    trees: tuple[int, ...]
-    max_depth: tuple[int, ...]
-    features_per_node: tuple[int, ...]
-    features_per_tree: int | None = None
-    min_split: int = RandomForest.min_split
-    bins: int = RandomForest.bins
-
-    def __post_init__(self) -> None:
-        if not self.candidates():
-            raise PedlabError(f"a grid needs a value for each setting: {self}")
+    trees: _Choices
+    max_depth: _Choices
+    features_per_node: _Choices
+    features_per_tree: Count | None = None
+    min_split: Count = RandomForest.min_split
+    bins: Bins = RandomForest.bins
 
     def candidates(self) -> list[RandomForest]:
         grid = product(self.trees, self.max_depth, self.features_per_node)

@@ -4,12 +4,11 @@ A row carries a gradient g and a weight h, packed as g * 2**32 + h so that one i
 sums both, exactly. For classification g is +h or -h by class, and least squares is then Gini.
 """
 
-from typing import SupportsInt
+from typing import Literal, SupportsInt
 
 import numpy as np
 from numpy import float32, int32, int64, uint8, uint64
 
-from pedlab.core.errors import PedlabError
 from pedlab.native.jit import kernel
 
 TOTAL_WEIGHT = 2**29
@@ -18,11 +17,11 @@ NO_SPLIT = 255
 """The threshold that sends every byte left."""
 _LANES = 8  # features a pass over the rows
 
+Bins = Literal[2, 4, 8, 16, 32, 64, 128, 256]
 
-def bin_shift(bins: int) -> int:
+
+def bin_shift(bins: Bins) -> int:
     """How many low bits of a byte to drop to leave `bins` bins."""
-    if bins not in (2, 4, 8, 16, 32, 64, 128, 256):
-        raise PedlabError(f"bins must be a power of two from 2 to 256, not {bins}")
     return 9 - int(bins).bit_length()
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-import pandas as pd
 
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.detection.detector import Detector
-from pedlab.detection.rejectors import EDGE_FEATURES, Rejectors, least_score
+from pedlab.detection.rejectors import EDGE_FEATURES, Rejectors
 from pedlab.evaluation.bootstrap import Estimate, estimate, ratio, sample_weights
 from pedlab.evaluation.miss_rate import weighted_lamr
 from pedlab.evaluation.scoring import match_test
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import flat_offsets
+from pedlab.papers.fairtrain.scanned import scan_scenes
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,28 +43,14 @@ def lamr_by_threshold(
     detector: Detector, dataset: Dataset, thresholds: Sequence[float], threads: int = 1
 ) -> tuple[Estimate, ...]:
     """One scan at the lowest threshold serves all: a window's weakest stage decides its fate."""
-    cascade = replace(cast(Rejectors, detector.classifier), threshold=min(thresholds))
-
-    def detections_at_each(scene: Scene) -> list[pd.DataFrame]:
-        found = [np.empty((0, 6))]
-        for level in Pyramid(scene.read(), detector.features).levels():
-            offsets = flat_offsets(detector.features, level.maps)
-            starts, scores = cascade.scan(level.maps, offsets, level.grid)
-            stages = [
-                stage.score_at(level.maps.ravel(), starts, offsets) for stage in cascade.stages
-            ]
-            found.append(np.column_stack([level.boxes(starts), scores, np.min(stages, axis=0)]))
-        windows = np.vstack(found)
-        kept = (windows[windows[:, 5] >= least_score(threshold)] for threshold in thresholds)
-        rows = (np.column_stack(detector.suppression(each[:, :4], each[:, 4])) for each in kept)
-        return [
-            pd.DataFrame(each, columns=[*"xywh", "score"]).assign(image=scene.name) for each in rows
-        ]
-
-    by_threshold = zip(*thread_map(detections_at_each, dataset.test, threads), strict=True)
-    return tuple(
-        estimate(weighted_lamr, match_test(dataset, pd.concat(tables))) for tables in by_threshold
+    cascade = cast(Rejectors, detector.classifier)
+    lenient = replace(cascade, threshold=min(thresholds))
+    (found,) = scan_scenes(detector.features, [lenient], dataset.test, threads)
+    tables = (
+        found.detections(replace(cascade, threshold=threshold), detector.suppression)
+        for threshold in thresholds
     )
+    return tuple(estimate(weighted_lamr, match_test(dataset, table)) for table in tables)
 
 
 def count_survivors(detector: Detector, scenes: Sequence[Scene], threads: int = 1) -> Survivors:

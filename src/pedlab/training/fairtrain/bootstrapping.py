@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.learners.model import Learner
-from pedlab.training.fairtrain.samples import Samples, SampleSpace, Trained
-from pedlab.training.fairtrain.splicing import splice_mistakes
+from pedlab.parts import Natural, NonNegative, Part
+from pedlab.training.fairtrain.samples import Samples, SampleSpace, SetSize, Trained
+from pedlab.training.fairtrain.splicing import SPARE_PARENTS, splice_mistakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,16 +18,14 @@ class Round(Trained):
 
 
 @dataclass(frozen=True)
-class Bootstrapping:
-    size: int = 12_000
+class Bootstrapping(Part):
+    size: SetSize = 12_000
     """The training set grows to this, in equal steps."""
-    rounds: int = 4
+    rounds: Natural = 4
     generative: bool = True
     """Add splices of the mistakes, evening out the classes, and not the worst samples as such."""
-
-    def __post_init__(self) -> None:
-        if self.size < 2 or self.rounds < 0:
-            raise PedlabError(f"size must be at least 2, and rounds at least 0: {self}")
+    spare_parents: NonNegative = SPARE_PARENTS
+    """For k splices, the nearest misses make up this times √k parents. 0 takes only mistakes."""
 
     def run(
         self,
@@ -50,24 +48,26 @@ class Bootstrapping:
                 break
             count = (self.size - len(training)) // remaining
             if self.generative:
-                training = _with_spliced_mistakes(training, validation, confidences, count, rng)
+                training = self._with_splices(training, validation, confidences, count, rng)
             else:
                 training += _worst_first(validation, confidences, training)[:count]
         return rounds
 
-
-def _with_spliced_mistakes(
-    training: Samples,
-    validation: Samples,
-    confidences: np.ndarray,
-    count: int,
-    rng: np.random.Generator,
-) -> Samples:
-    short_of_half = (len(training) + count) // 2 - len(training.positives)
-    positives = min(max(short_of_half, 0), count)
-    for label, wanted in ((True, positives), (False, count - positives)):
-        training += splice_mistakes(validation, confidences, label, wanted, training, rng)
-    return training
+    def _with_splices(
+        self,
+        training: Samples,
+        validation: Samples,
+        confidences: np.ndarray,
+        count: int,
+        rng: np.random.Generator,
+    ) -> Samples:
+        short_of_half = (len(training) + count) // 2 - len(training.positives)
+        positives = min(max(short_of_half, 0), count)
+        for label, wanted in ((True, positives), (False, count - positives)):
+            training += splice_mistakes(
+                validation, confidences, label, wanted, training, rng, self.spare_parents
+            )
+        return training
 
 
 def _worst_first(validation: Samples, confidences: np.ndarray, taken: Samples) -> Samples:

@@ -5,12 +5,12 @@ from typing import cast
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.adaboost import AdaBoost
 from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.parts import Count, Natural, NonNegative, Part, PositiveShare, Share
 from pedlab.training.fairtrain.bootstrapping import Bootstrapping, Round
 from pedlab.training.fairtrain.objectives import Objective
-from pedlab.training.fairtrain.samples import Samples, SampleSpace, Sets
+from pedlab.training.fairtrain.samples import Samples, SampleSpace, Sets, SetSize
 from pedlab.training.fairtrain.splicing import balance
 
 
@@ -30,31 +30,32 @@ class Stage(Sets):
 
 
 @dataclass(frozen=True)
-class Cascade:
+class Cascade(Part):
     objective: Objective
     balanced: bool = True
     """False gives the paper's baseline: plain bootstrapping, and no splicing or rebalancing."""
     learner: AdaBoost = field(default_factory=lambda: AdaBoost(trees=256))
-    added_trees: int = 64
+    added_trees: Natural = 64
     """Each stage has this many more than the one before."""
-    training_size: int = Bootstrapping.size
-    rounds: int = Bootstrapping.rounds
-    min_negatives: int | None = None
+    training_size: SetSize = Bootstrapping.size
+    rounds: Natural = Bootstrapping.rounds
+    min_negatives: Count | None = None
     """A stage leaves halves of this many negative windows, sparing rejected ones if it must.
 
     By default it is the number of training positives, which the next stage has to match.
     """
-
-    def __post_init__(self) -> None:
-        if self.added_trees < 0 or (self.min_negatives is not None and self.min_negatives < 1):
-            raise PedlabError(f"added_trees must be at least 0, min_negatives at least 1: {self}")
+    spare_parents: NonNegative = Bootstrapping.spare_parents
+    least_recall: Share = 0
+    """A rejector's threshold is lowered until this share of the validation positives pass."""
+    most_dropped: PositiveShare = 1
+    """It is also lowered until it drops no more than this share of the validation negatives."""
 
     def bootstrap(
         self, index: int, space: SampleSpace, sets: Sets, rng: np.random.Generator
     ) -> list[Round]:
         """Grow the training set to its full size, for the classifier after `index` rejectors."""
         learner = replace(self.learner, trees=self.learner.trees + index * self.added_trees)
-        growth = Bootstrapping(self.training_size, self.rounds, self.balanced)
+        growth = Bootstrapping(self.training_size, self.rounds, self.balanced, self.spare_parents)
         return growth.run(space, learner, sets.training, sets.validation, rng)
 
     def train_stage(
@@ -95,9 +96,18 @@ class Cascade:
         """Move the objective's operating point to confidence 0.5."""
         model = cast(BoostedTrees, fit.model)
         point = self.objective.operating_point(fit.confidences, labels)
+        if self.least_recall > 0:
+            point = min(point, _passing(fit.confidences[labels], self.least_recall))
+        if self.most_dropped < 1:
+            point = min(point, _passing(fit.confidences[~labels], 1 - self.most_dropped))
         # Shifting a model widens the reach of its scores by the shift.
         confidences = 0.5 + (fit.confidences - point) / (1 + abs(2 * point - 1))
         return model.shifted(point), np.clip(confidences, 0, 1)
+
+
+def _passing(confidences: np.ndarray, share: float) -> float:
+    """The highest threshold that this share of the confidences reach."""
+    return float(np.quantile(confidences, 1 - share, method="lower"))
 
 
 def _hardest(samples: Samples, hardness: np.ndarray, count: int) -> np.ndarray:

@@ -1,23 +1,39 @@
-"""Exact Euclidean distances between rows of bytes, at the speed of float32 BLAS, on any device."""
+"""Euclidean distances between rows, on any device. Between rows of bytes they are exact."""
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
-from pedlab.learners.matrices import check_matrix
-from pedlab.native.devices import Array, Device, chosen_device
+from pedlab.native.aligned import aligned_zeros
+from pedlab.native.byte_lanes import TILE, TILE_DEPTH, tile_products
+from pedlab.native.devices import CPU, Array, Device, chosen_device
+from pedlab.native.jit import kernel
 
-# Sums of that many products of centred bytes are exact in float32, in whatever order.
-_FEATURES_A_PASS = 512
-_FAR = np.iinfo(np.int32).max
+_BAND = 64  # rows that stay in the cache while all the others pass by
 
 
-def squared_distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:
-    """(len(A), len(B)) int32."""
-    check_matrix(B)
-    device = chosen_device()
-    return device.to_numpy(
-        sum(_Centred(A[:, part], device).to(_Centred(B[:, part], device)) for part in _parts(A))
-    )
+class Rows:
+    """A matrix made ready for distances: bytes as int16 on the CPU, all else as float64."""
+
+    def __init__(self, X: np.ndarray, device: Device = CPU) -> None:
+        self._xp, self._count = device.xp, len(X)
+        self._whole = device is CPU and X.dtype == np.uint8
+        if self._whole:
+            self._values = _padded(X)
+            self._squares = _squares(self._values)[: len(X)]
+        else:
+            self._values = self._xp.astype(self._xp.asarray(X), self._xp.float64)
+            self._squares = self._xp.sum(self._values * self._values, axis=1)
+
+    def squared_distances(self, others: "Rows") -> Array:
+        """(own rows, their rows) float64."""
+        if self._whole:
+            products = _products(self._values, others._values)[: self._count, : others._count]
+        else:
+            products = self._values @ others._values.T
+        distances = -2.0 * products
+        distances += self._squares[:, None]
+        distances += others._squares
+        return distances
 
 
 def nearest(
@@ -26,52 +42,55 @@ def nearest(
     """For each row in `queries`, the nearest other row in `references` and its squared distance.
 
     The first wins a tie. Only distances under `within` count, and a query without one gets row -1.
-    A tight bound saves most of the work, because partial sums soon pass it.
     """
-    parts, device = _parts(X), chosen_device()
-    xp = device.xp
+    device = chosen_device()
+    xp, side = device.xp, device.block
     rows = np.full(len(queries), -1)
-    least = np.full(len(queries), _FAR, np.int32) if within is None else within.astype(np.int32)
-    for first in range(0, len(references) if len(queries) else 0, device.block):
-        block = references[first : first + device.block]
-        others = [_Centred(X[block, part], device) for part in parts]
-        for start in range(0, len(queries), device.block):
-            hopeful = np.arange(start, min(start + device.block, len(queries)))
-            # A row starts far from itself. It then gains only zeros, so this cannot overflow.
-            itself = xp.asarray(queries[hopeful, None]) == xp.asarray(block)
-            total = xp.astype(itself, xp.int32) * _FAR
-            for part, other in zip(parts, others, strict=True):
-                total += _Centred(X[queries[hopeful], part], device).to(other)
-                closer = device.to_numpy(xp.min(total, axis=1)) < least[hopeful]
-                if not closer.any():
-                    break
-                if not closer.all():
-                    hopeful, total = hopeful[closer], total[xp.asarray(closer)]
-            else:
-                rows[hopeful] = block[device.to_numpy(xp.argmin(total, axis=1))]
-                least[hopeful] = device.to_numpy(xp.min(total, axis=1))
+    least = np.full(len(queries), np.inf) if within is None else within.astype(float)
+    for start in range(0, len(queries), side):
+        part = slice(start, min(start + side, len(queries)))
+        asking = Rows(X[queries[part]], device)
+        for first in range(0, len(references), side):
+            block = references[first : first + side]
+            distances = asking.squared_distances(Rows(X[block], device))
+            distances[xp.asarray(queries[part, None]) == xp.asarray(block)] = np.inf
+            best = device.to_numpy(xp.min(distances, axis=1))
+            found = block[device.to_numpy(xp.argmin(distances, axis=1))]
+            rows[part] = np.where(best < least[part], found, rows[part])
+            least[part] = np.minimum(best, least[part])
     return rows, least
 
 
-def _parts(X: np.ndarray) -> list[slice]:
-    check_matrix(X)
-    if X.shape[1] * 255**2 >= _FAR:
-        raise PedlabError(f"distances over {X.shape[1]} features would overflow 32 bits")
-    return [slice(at, at + _FEATURES_A_PASS) for at in range(0, X.shape[1], _FEATURES_A_PASS)]
+def _padded(X: np.ndarray) -> np.ndarray:
+    """With zeros up to whole tiles."""
+    if not 0 < X.shape[1] * 255**2 <= np.iinfo(np.int32).max:
+        raise PedlabError(f"distances between bytes take 1 to 33,025 features, not {X.shape[1]}")
+    rows, length = -(-len(X) // TILE) * TILE, -(-X.shape[1] // TILE_DEPTH) * TILE_DEPTH
+    values = aligned_zeros(rows * length, np.int16).reshape(rows, length)
+    values[: len(X), : X.shape[1]] = X
+    return values
 
 
-class _Centred:
-    """One pass of the features of some rows, on a device."""
+@kernel
+def _squares(values: np.ndarray) -> np.ndarray:
+    squares = np.empty(len(values))
+    for row in range(len(values)):
+        total = np.int32(0)
+        for k in range(values.shape[1]):
+            total = np.int32(total + np.int32(values[row, k]) * np.int32(values[row, k]))
+        squares[row] = total
+    return squares
 
-    def __init__(self, rows: np.ndarray, device: Device) -> None:
-        self._xp = xp = device.xp
-        self._values = xp.astype(xp.asarray(rows), xp.float32)
-        self._values -= 128
-        squares = self._values[:, None, :] @ self._values[:, :, None]  # CuPy has no `vecdot`
-        self._squares = xp.astype(squares[:, 0, 0], xp.int32)
 
-    def to(self, others: "_Centred") -> Array:
-        distances = self._xp.astype((-2 * self._values) @ others._values.T, self._xp.int32)
-        distances += self._squares[:, None]
-        distances += others._squares
-        return distances
+@kernel
+def _products(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """A @ B.T. BLAS has no integers, and its float32 takes several times as long."""
+    products, tile = np.empty((len(A), len(B)), np.int32), np.empty((TILE, TILE), np.int32)
+    for first in range(0, len(A), _BAND):
+        for j in range(0, len(B), TILE):
+            for i in range(first, min(first + _BAND, len(A)), TILE):
+                tile_products(A[i], B[j], A.shape[1], tile)
+                for down in range(TILE):
+                    for across in range(TILE):
+                        products[i + down, j + across] = tile[down, across]
+    return products

@@ -1,18 +1,20 @@
 """Learning which training samples to use, by expectation-maximisation (section 4.4)."""
 
 import hashlib
+import json
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.learners.model import Learner, Model
+from pedlab.parts import Count, NonNegative, Part, PositiveShare
 from pedlab.storage import load, save
 from pedlab.training.fairtrain.objectives import Objective
-from pedlab.training.fairtrain.samples import Samples, SampleSpace
+from pedlab.training.fairtrain.samples import Samples, SampleSpace, SetSize
 from pedlab.training.fairtrain.splicing import splice_mistakes, weighted_subset
 
 _log = logging.getLogger(__name__)
@@ -20,13 +22,15 @@ _GENERATIONS = 10
 
 
 @dataclass(eq=False)
-class EmRun:
+class EmRun(Part):
     """A run so far: its checkpoint, and in the end its result."""
 
     fingerprint: str
     pool: Samples
     """The initial training set, then the generated samples."""
-    score_sums: np.ndarray
+    credit: np.ndarray
+    """For each sample of the pool, the sum of what its weight is the mean of."""
+    times_credited: np.ndarray
     times_drawn: np.ndarray
     confidence_sums: np.ndarray
     """For each validation sample. Over the iterations, this is its global confidence."""
@@ -34,49 +38,42 @@ class EmRun:
     """The objective at each iteration."""
     sizes: np.ndarray
     """D at each iteration."""
+    best_training: Samples
+    best_random_state: str = ""
+    """From which the best model is fitted again, so that a checkpoint needs to hold no model."""
     best_model: Model | None = None
-    best_training: Samples | None = None
 
     @property
     def weights(self) -> np.ndarray:
-        """Eq. 2: the mean score of the iterations that drew a sample, and 1 before any has."""
-        return np.where(self.times_drawn > 0, self.score_sums / np.maximum(self.times_drawn, 1), 1)
-
-    def record(
-        self, drawn: np.ndarray, model: Model, score: float, confidences: np.ndarray
-    ) -> None:
-        if score > self.scores.max(initial=-np.inf):
-            self.best_model, self.best_training = model, self.pool[drawn]
-        self.score_sums[drawn] += score
-        self.times_drawn[drawn] += 1
-        self.confidence_sums += confidences
-        self.scores, self.sizes = np.append(self.scores, score), np.append(self.sizes, len(drawn))
+        """Each sample's mean credit, and 1 before it has any."""
+        return np.where(self.times_credited, self.credit / np.maximum(self.times_credited, 1), 1)
 
     def add(self, samples: Samples) -> None:
         self.pool += samples
-        self.score_sums = np.pad(self.score_sums, (0, len(samples)))
-        self.times_drawn = np.pad(self.times_drawn, (0, len(samples)))
+        self.credit, self.times_credited, self.times_drawn = (
+            np.pad(each, (0, len(samples)))
+            for each in (self.credit, self.times_credited, self.times_drawn)
+        )
 
 
 @dataclass(frozen=True)
-class Em:
+class Em(Part):
     learner: Learner
     objective: Objective
-    iterations: int = 5000
-    max_samples: int = 12_000
+    iterations: Count = 5000
+    max_samples: SetSize = 12_000
     """D's full size is this or the initial training set's size, whichever is less."""
-    first_share: float = 0.05
+    first_share: PositiveShare = 0.05
     """D grows geometrically from this share of its full size."""
-    generated_share: float = 0.05
+    generated_share: NonNegative = 0.05
     """After each tenth of the run, the pool gains this share of the full size."""
     uniform: bool = False
     """The control: record the weights, but draw without them."""
+    weighting: Literal["score", "out_of_bag"] = "score"
+    """A sample weighs the mean score of the models that drew it (Eq. 2).
 
-    def __post_init__(self) -> None:
-        if self.iterations < 1 or self.max_samples < 2:
-            raise PedlabError(f"EM needs an iteration or more, on two samples or more: {self}")
-        if not (0 < self.first_share <= 1 and self.generated_share >= 0):
-            raise PedlabError(f"first_share must be in (0, 1], generated_share at least 0: {self}")
+    Or, beyond the paper, the share of the models that did not draw it and yet classify it rightly.
+    """
 
     def run(
         self,
@@ -92,12 +89,11 @@ class Em:
         check_labels(training.labels, len(training))
         check_labels(validation.labels, len(validation))
         seed = int(rng.integers(2**63))
-        fingerprint = _fingerprint(f"{self} {seed} {code_version}", space, training, validation)
+        settings = f"{self} {seed} {code_version}"
+        fingerprint = _fingerprint(settings, space, training, validation) if checkpoint else ""
         run = _resume(checkpoint, fingerprint) or _start(fingerprint, training, validation)
 
-        windows = space.column_major(validation)
-        # Picking from these is several times faster than splicing and transposing each draw.
-        columns = space.column_major(run.pool).T
+        windows, pool_windows = space.column_major(validation), np.empty((0, 0))
         full_size = min(self.max_samples, len(training))
         sizes = np.geomspace(full_size, self.first_share * full_size, self.iterations)[::-1]
         generations = np.arange(1, _GENERATIONS) * self.iterations // _GENERATIONS
@@ -105,22 +101,53 @@ class Em:
             rng = np.random.default_rng([seed, iteration])  # so a checkpoint needs no random state
             if iteration > 0 and iteration in generations:
                 _generate(run, validation, round(self.generated_share * full_size / 2), rng)
-                columns = space.column_major(run.pool).T
             drawn = self._draw(run, max(1, round(sizes[iteration]) // 2), rng)
-            model = self.learner.fit(columns.take(drawn, axis=1).T, run.pool.labels[drawn], rng)
-            confidences = model.confidence(model.decision_function(windows))
-            score = self.objective.score(confidences, validation.labels)
-            run.record(drawn, model, score, confidences)
+            model = self._try(run, drawn, space, windows, validation.labels, rng)
+            if self.weighting == "score":
+                run.credit[drawn] += run.scores[-1]
+                run.times_credited[drawn] += 1
+            else:
+                if len(pool_windows) != len(run.pool):
+                    pool_windows = space.column_major(run.pool)
+                left_out = np.delete(np.arange(len(run.pool)), drawn)
+                is_right = (model.decision_function(pool_windows) > 0) == run.pool.labels
+                run.credit[left_out] += is_right[left_out]
+                run.times_credited[left_out] += 1
             if (done := iteration + 1) % checkpoint_every == 0 or done == self.iterations:
                 _log.info("EM iteration %d: D = %d, best %.6f", done, len(drawn), run.scores.max())
                 if checkpoint:
-                    save(run, checkpoint)
+                    save(replace(run, best_model=None), checkpoint)
+        if run.best_model is None:
+            rng = np.random.default_rng()
+            rng.bit_generator.state = json.loads(run.best_random_state)
+            run.best_model = space.fit(self.learner, run.best_training, rng)
         return run
 
     def _draw(self, run: EmRun, per_class: int, rng: np.random.Generator) -> np.ndarray:
         weights = np.ones(len(run.pool)) if self.uniform else run.weights
         classes = np.flatnonzero(run.pool.labels), np.flatnonzero(~run.pool.labels)
         return np.concatenate([of[weighted_subset(weights[of], per_class, rng)] for of in classes])
+
+    def _try(
+        self,
+        run: EmRun,
+        drawn: np.ndarray,
+        space: SampleSpace,
+        windows: np.ndarray,
+        labels: np.ndarray,
+        rng: np.random.Generator,
+    ) -> Model:
+        """Fit a model to the samples drawn, and record how it does on the validation windows."""
+        training, random_state = run.pool[drawn], json.dumps(rng.bit_generator.state)
+        model = space.fit(self.learner, training, rng)
+        confidences = model.confidence(model.decision_function(windows))
+        score = self.objective.score(confidences, labels)
+        if score > run.scores.max(initial=-np.inf):
+            run.best_training, run.best_random_state, run.best_model = training, random_state, model
+        run.times_drawn[drawn] += 1
+        run.confidence_sums += confidences
+        run.scores, run.sizes = np.append(run.scores, score), np.append(run.sizes, len(drawn))
+        return model
 
 
 def _generate(run: EmRun, validation: Samples, per_class: int, rng: np.random.Generator) -> None:
@@ -133,11 +160,13 @@ def _start(fingerprint: str, training: Samples, validation: Samples) -> EmRun:
     return EmRun(
         fingerprint,
         pool=training,
-        score_sums=np.zeros(len(training)),
+        credit=np.zeros(len(training)),
+        times_credited=np.zeros(len(training), int),
         times_drawn=np.zeros(len(training), int),
         confidence_sums=np.zeros(len(validation)),
         scores=np.empty(0),
         sizes=np.empty(0, int),
+        best_training=training,
     )
 
 

@@ -1,12 +1,13 @@
 """What a classifier is judged by on the validation set. Each is 0..1, and higher is better."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
+from pedlab.parts import Part, Positive, Range, Share
 
 _STEPS = 4096
 _LEVELS = np.arange(_STEPS + 1) / _STEPS
@@ -21,14 +22,10 @@ class Objective(Protocol):
 
 
 @dataclass(frozen=True)
-class Recall:
+class Recall(Part):
     """Eq. 3: (TN * weight + TP) / (P + N), where a confidence under 0.5 says negative."""
 
-    true_negative_weight: float = 0.5
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.true_negative_weight <= 1:
-            raise PedlabError(f"true_negative_weight must be in [0, 1]: {self}")
+    true_negative_weight: Share = 0.5
 
     def score(self, confidences: np.ndarray, labels: np.ndarray) -> float:
         return float(self._at_each_level(confidences, labels)[_STEPS // 2])
@@ -47,17 +44,13 @@ class Recall:
 
 
 @dataclass(frozen=True)
-class WindowLamr:
+class WindowLamr(Part):
     """1 - the log-average miss rate of windows, at nine points from 0.01 to 1 FPPI."""
 
-    negatives_per_image: float = 100
+    negatives_per_image: Annotated[Positive, Range(above=1)] = 100
     """FPPI is this times the share of negatives that pass."""
-    softness: float = 0.002
+    softness: Positive = 0.002
     """A miss fades in over this much confidence, so that flawless models still rank by margin."""
-
-    def __post_init__(self) -> None:
-        if not (self.negatives_per_image > 1 and self.softness > 0):
-            raise PedlabError(f"negatives_per_image must exceed 1, and softness 0: {self}")
 
     def score(self, confidences: np.ndarray, labels: np.ndarray) -> float:
         negatives, positives = _histograms(confidences, labels)

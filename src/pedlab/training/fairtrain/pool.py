@@ -1,22 +1,24 @@
 """The windows that FairTrain selects, and the first training and validation sets among them."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from pedlab.detection.rejectors import EDGE_FEATURES, EdgeFilter
 from pedlab.features.window import Features
+from pedlab.parts import Count, Natural, Part, Shaped
 from pedlab.training.fairtrain.samples import Samples, SampleSpace, Sets
 from pedlab.training.fairtrain.splicing import balance
 from pedlab.training.fairtrain.tomek import tomek_negatives
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
-    X: np.ndarray
+class Pool(Part):
+    X: Annotated[np.ndarray, Shaped(np.uint8, ("windows", "features"))]
     """People, then near positives, then negatives in random order."""
-    people: int
-    near: int
+    people: Count
+    near: Natural
     edge_filter: EdgeFilter
 
     @classmethod

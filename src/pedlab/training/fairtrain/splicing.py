@@ -8,6 +8,8 @@ from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels
 from pedlab.training.fairtrain.samples import Samples
 
+SPARE_PARENTS = 4.0
+"""For k children, the nearest misses make up this times √k parents."""
 _FEW_PAIRS = 1_000_000
 _MAX_REDRAWS = 100
 _LEAST_ERROR = 1e-6  # a forest can be exactly right, and weights must be positive
@@ -77,14 +79,15 @@ def splice_mistakes(
     count: int,
     training: Samples,
     rng: np.random.Generator,
+    spare_parents: float = SPARE_PARENTS,
 ) -> Samples:
     """New samples of a class from its misclassified ones, drawn by the size of the error (4.3).
 
-    Where too few are wrong to give `count` children, the nearest misses are parents too.
+    Where under `spare_parents` * √`count` are wrong, the nearest misses are parents too.
     """
     members = np.flatnonzero(validation.labels == label)
     errors = np.abs(label - confidences[members].astype(float))
-    enough = max(int(np.count_nonzero(errors > 0.5)), 4 * isqrt(count) + 1)
+    enough = max(int(np.count_nonzero(errors > 0.5)), int(spare_parents * isqrt(count)) + 1)
     worst = np.argsort(-errors, kind="stable")[:enough]
     weights = np.maximum(errors[worst], _LEAST_ERROR)
     return splice(validation[members[worst]], count, rng, weights, taken=training + validation)

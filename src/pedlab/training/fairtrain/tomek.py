@@ -12,6 +12,7 @@ def tomek_negatives(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     positives, negatives = np.flatnonzero(y), np.flatnonzero(~y)
     _, to_own_class = nearest(X, positives, positives)
     partners, to_partner = nearest(X, positives, negatives, within=to_own_class)
-    suspects, to_suspect = partners[partners >= 0], to_partner[partners >= 0]
-    rivals, _ = nearest(X, suspects, np.arange(len(X)), within=to_suspect)
-    return np.unique(suspects[rivals < 0])
+    paired = partners >= 0
+    rivals, _ = nearest(X, partners[paired], np.arange(len(X)), within=to_partner[paired])
+    # In floats, a distance that is computed again may come out a little shorter.
+    return np.unique(partners[paired][(rivals < 0) | (rivals == positives[paired])])
