@@ -137,7 +137,10 @@ def _from_pillow(image: Image.Image, ours: bool) -> np.ndarray:
     if isinstance(image, ImageFile.ImageFile) and image.fp and _needs_opencv(image):
         return _decode_deep(image.fp)
     unsigned = image.format == "TIFF" and image.getexif().get(_TAG.SampleFormat, 1) == 1
-    image = ImageOps.exif_transpose(image, in_place=ours) or image
+    if ours:
+        ImageOps.exif_transpose(image, in_place=True)
+    else:
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         return as_rgb(np.asarray(image).astype(np.uint32) if unsigned else np.asarray(image))
     # Pillow keeps four bytes a pixel, and would hold the GIL while it dropped the fourth.

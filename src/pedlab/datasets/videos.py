@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 import cv2
@@ -114,12 +114,12 @@ class Video:
             or (bool(container.format.flags & _STREAMED) and self._ends_midway(since_key_frame))
         )
         flush = av.Packet()
-        flush.time_base = self._stream.time_base
+        flush.time_base = self._stream.time_base or Fraction(1)
         yield flush
 
     def _ends_midway(self, packets: Iterable[av.Packet]) -> bool:
         """Whether the last frame alone is incomplete, which an ordinary decoder would hide."""
-        strict = av.CodecContext.create(self._codec.codec, "r")
+        strict = cast(av.VideoCodecContext, av.CodecContext.create(self._codec.codec, "r"))
         strict.extradata, strict.thread_count = self._codec.extradata, 1
         strict.options = {"err_detect": "explode"}
         failed = []
@@ -148,14 +148,14 @@ class _Display:
         self._container_aspect = declared if declared != self._codec.sample_aspect_ratio else None
         self._reformatter = VideoReformatter()  # one for all frames, because it is slow to set up
         self._stored = self._stretched = (0, 0)
-        self._matrix = np.eye(2)
+        self._matrix: np.ndarray = np.eye(2)
 
     def follow(self, frame: av.VideoFrame) -> None:
         """Take in the first frame's shape and orientation, and again when the size changes."""
         if (frame.width, frame.height) == self._stored:
             return
         self._stored = frame.width, frame.height
-        aspect = self._container_aspect or self._codec.sample_aspect_ratio or Fraction(1)
+        aspect = float(self._container_aspect or self._codec.sample_aspect_ratio or 1)
         self._stretched = round(frame.width * max(aspect, 1)), round(frame.height / min(aspect, 1))
         check_size(*self._stretched)
         if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
