@@ -1,6 +1,7 @@
 import dataclasses
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 from sklearn.calibration import calibration_curve
@@ -9,7 +10,7 @@ from sklearn.metrics import brier_score_loss
 from pedlab import PedlabError
 from pedlab.evaluation.bootstrap import estimate
 from pedlab.evaluation.matching import Matches
-from pedlab.evaluation.probabilities import brier_score, reliability_bins
+from pedlab.evaluation.probabilities import brier_score, d_ece, laece, reliability_bins
 from pedlab.evaluation.summary import PROBABILITY_METRICS, summarise
 
 IMAGES, EACH = 80, 6
@@ -74,3 +75,19 @@ def test_metrics_of_probabilities_need_probabilities(matches):
     assert list(summarise(dataclasses.replace(matches, probability=None))) == ["lamr"]
     with pytest.raises(PedlabError, match="between 0 and 1"):
         summarise(dataclasses.replace(matches, probability=matches.probability + 1))
+
+
+def plain_ece(probability, target, bins):
+    """Bins are closed on the right, as in the toolkit of Kuzucu et al. (2024)."""
+    table = pd.DataFrame({"p": probability, "target": target}).query("p >= 0.3")
+    groups = table.groupby(pd.cut(table["p"], np.linspace(0, 1, bins + 1)), observed=True)
+    return np.average((groups["p"].mean() - groups["target"].mean()).abs(), weights=groups.size())
+
+
+@pytest.mark.parametrize("digits", [1, 2, 9])
+def test_d_ece_and_laece_follow_their_definitions(matches, digits):
+    probability = matches.probability.round(digits)
+    iou = matches.hit * np.random.default_rng(1).uniform(0.5, 1, len(probability))
+    matches = dataclasses.replace(matches, probability=probability, iou=iou)
+    assert estimate(d_ece, matches).value == pytest.approx(plain_ece(probability, matches.hit, 10))
+    assert estimate(laece, matches).value == pytest.approx(plain_ece(probability, iou, 25))

@@ -7,6 +7,7 @@ a group reach it pooled into one scene.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -139,11 +140,11 @@ def running_counts(
     weights: np.ndarray, image: np.ndarray, chosen: np.ndarray, ends: np.ndarray
 ) -> np.ndarray:
     """(samples, ends): how many of the `chosen` detections, a mask, come before each end."""
-    scenes = weights.shape[1]
-    image, chosen = image[: ends[-1]], chosen[: ends[-1]]
-    cell = np.repeat(np.arange(len(ends)) * scenes, np.diff(ends, prepend=0)) + image
-    counts = np.bincount(cell, chosen, len(ends) * scenes).reshape(-1, scenes)
-    return (weights @ counts.T).cumsum(axis=1)
+    counts = [
+        np.bincount(image[start:end], chosen[start:end], weights.shape[1])
+        for start, end in pairwise([0, *ends.tolist()])
+    ]
+    return weights @ np.cumsum(counts, axis=0, dtype=float).T
 
 
 def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:

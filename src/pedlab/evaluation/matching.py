@@ -75,9 +75,10 @@ class Candidates:
 
     ranked: Matches
     """As if none had found anybody."""
-    height: np.ndarray
-    covered: np.ndarray
-    """The greatest share of each detection that one ignore region covers."""
+    heights: np.ndarray
+    """Of the detections as they were given, in the table's order."""
+    covers: tuple[np.ndarray, np.ndarray]
+    """Detections, and the share of each that an ignore region covers."""
     pairs: tuple[np.ndarray, np.ndarray, np.ndarray]
     """Detections, people and their IoUs. A detection's pairs are adjacent, by person."""
 
@@ -87,7 +88,6 @@ class Candidates:
         image = _scene_positions(scenes, detections["image"])
         boxes, score = _boxes_and_scores(detections)
         row = _by_falling_score(score, image)
-        height = boxes[:, 3][row]
         people, counts = _joined([scene.people for scene in scenes])
         regions, region_counts = _joined([scene.ignored for scene in scenes])
         if rules.clip:
@@ -101,9 +101,10 @@ class Candidates:
         rank = np.empty_like(row)
         rank[row] = np.arange(len(row))
         box, _, shared = intersections(boxes, image, regions, region_counts)
-        covered = np.zeros(len(row))
-        np.maximum.at(covered, rank[box], shared / (boxes[box, 2] * boxes[box, 3]))
+        covers = rank[box], shared / (boxes[box, 2] * boxes[box, 3])
         box, person, iou = overlaps(boxes, image, people, counts)
+        pairs = rank[box], person, iou
+        del boxes, rank, box  # with millions of detections, memory peaks below
 
         probability = None
         if "probability" in detections:
@@ -112,20 +113,22 @@ class Candidates:
         ranked = Matches(
             row, image[row], score[row], probability, nobody, counts, group=_groups(scenes)
         )
-        return cls(ranked, height, covered, (rank[box], person, iou))
+        return cls(ranked, detections["h"].to_numpy(float), covers, pairs)
 
     def matches(self, rules: Rules) -> Matches:
         """The outcome under rules that shape and clip boxes as those given to `of` do."""
         counted, won = self.assign(rules, self.eligible(rules))
+        matches = self.ranked.select(counted)
         box, people, ious = (each[won] for each in self.pairs)
-        person, iou = np.full(len(counted), -1, np.int32), np.zeros(len(counted))
+        box = box - np.searchsorted(np.flatnonzero(~counted), box)
+        person, iou = np.full(len(matches.row), -1, np.int32), np.zeros(len(matches.row))
         person[box], iou[box] = people, ious
-        matches = replace(self.ranked, hit=person >= 0, person=person, iou=iou, rules=rules)
-        return matches if counted.all() else matches.select(counted)
+        return replace(matches, hit=person >= 0, person=person, iou=iou, rules=rules)
 
     def eligible(self, rules: Rules) -> np.ndarray:
         """Which detections are of the right height, and among their image's best."""
-        eligible = (rules.heights[0] <= self.height) & (self.height < rules.heights[1])
+        low, high = rules.heights
+        eligible = ((low <= self.heights) & (self.heights < high))[self.ranked.row]
         counts = np.bincount(self.ranked.image)
         if rules.max_detections is not None and (counts > rules.max_detections).any():
             place = np.arange(len(eligible)) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -152,7 +155,9 @@ class Candidates:
             won[live[settled]] = hit[box[settled]] = taken[person[settled]] = True
             free = np.flatnonzero(~taken[person])
             live = live[free[~hit[box[free]]]]
-        return hit | (eligible & ~enough(self.covered, rules.overlap)), np.flatnonzero(won)
+        counted = eligible.copy()
+        counted[self.covers[0][enough(self.covers[1], rules.overlap)]] = False
+        return counted | hit, np.flatnonzero(won)
 
 
 def _greatest_of_runs(values: np.ndarray, runs: np.ndarray, first: bool) -> np.ndarray:
@@ -168,17 +173,21 @@ def _greatest_of_runs(values: np.ndarray, runs: np.ndarray, first: bool) -> np.n
 
 def _by_falling_score(score: np.ndarray, image: np.ndarray) -> np.ndarray:
     """Ties go by image, then by row. It equals `np.lexsort`, several times as fast."""
-    by_image = _stable_order(image)
-    falling = -score[by_image]
-    order = np.argsort(falling)
-    falling = falling[order]
-    level = np.cumsum(np.append(False, falling[1:] != falling[:-1]))[: len(order)]
-    return by_image[np.sort(level << 32 | order) & 0xFFFFFFFF]
+    if (image[1:] < image[:-1]).any():
+        by_image = _stable_order(image)
+        return by_image[_by_falling_score(score[by_image], image[by_image])]
+    order = np.argsort(score)[::-1]
+    falling = score[order]
+    return _stable_order(np.cumsum(falling != np.append(falling[:1], falling[:-1])), order)
 
 
-def _stable_order(keys: np.ndarray) -> np.ndarray:
-    """NumPy sorts values far faster than it finds their stable order."""
-    return np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+def _stable_order(keys: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """The rows by their keys, then by themselves. NumPy sorts values far faster than positions."""
+    packed = keys << 32
+    packed |= np.arange(len(keys)) if rows is None else rows
+    packed.sort()
+    packed &= 0xFFFFFFFF
+    return packed
 
 
 def _scene_positions(scenes: Sequence[Scene], images: "pd.Series") -> np.ndarray:
@@ -193,7 +202,7 @@ def _scene_positions(scenes: Sequence[Scene], images: "pd.Series") -> np.ndarray
 
 
 def _boxes_and_scores(detections: "pd.DataFrame") -> tuple[np.ndarray, np.ndarray]:
-    boxes = np.array([detections[side].to_numpy(float) for side in "xywh"]).T
+    boxes = detections[["x", "y", "w", "h"]].to_numpy(float)
     score = detections["score"].to_numpy(float)
     if not (np.isfinite(boxes).all() and np.isfinite(score).all()) or (boxes[:, 2:] < 0).any():
         raise PedlabError("detections must be finite numbers, with no negative size")
