@@ -5,11 +5,10 @@ from math import log
 import numpy as np
 
 from pedlab.detection.rbf_exponents import Exponents
-from pedlab.detection.tiles import TILE, Tiling
+from pedlab.detection.tiles import HALF, TILE, Tiling
 from pedlab.learners.latent import RbfExpansion
 from pedlab.native.devices import Array, Device
 
-_HALF = TILE[0], TILE[1] // 2 + 1  # a real tile's other frequencies mirror these
 _TILES = 4
 
 
@@ -19,16 +18,8 @@ class ArrayScan:
     def __init__(
         self, expansion: RbfExpansion, shape: tuple[int, int, int], device: Device
     ) -> None:
-        self._device, self._bias, self._exponents = (
-            device,
-            expansion.bias,
-            Exponents(expansion, shape),
-        )
-        self._level, self._of_values, self._of_squares = (
-            device.xp.asarray(self._exponents.level, dtype=device.xp.float64),
-            device.xp.asarray(self._exponents.of_values[:, :, : _HALF[1]]),
-            device.xp.asarray(self._exponents.of_squares[:, :, : _HALF[1]]),
-        )
+        self._device, self._bias = device, expansion.bias
+        self._exponents = Exponents(expansion, shape, device)
         centres, step = expansion.centres.reshape(-1, *shape), device.block // 8
         self._blocks = [
             self._block(centres[at : at + step], expansion.weights[at : at + step])
@@ -57,23 +48,17 @@ class ArrayScan:
 
     def _sum(self, tiles: Array, rows: int, columns: int) -> Array:
         xp, (count, channels) = self._device.xp, tiles.shape[:2]
-        values = xp.astype(tiles, xp.float64) - self._level
-        spectra, of_squares = (
-            xp.fft.rfftn(each, axes=(2, 3), norm="forward") for each in (values, values**2)
-        )
-        shared = xp.sum(spectra * self._of_values + of_squares * self._of_squares, axis=1)
-        shared = xp.astype(log(2) * self._inverse(shared)[:, None, :rows, :columns], xp.float32)
-        spectra = xp.reshape(xp.astype(spectra, xp.complex64), (count, channels, -1))
+        spectra, shared = self._exponents.of_tiles(tiles)
+        shared = log(2) * shared[:, None, :rows, :columns]
+        spectra = xp.reshape(spectra, (count, channels, -1))
         spectra = xp.permute_dims(spectra, (2, 0, 1))
         totals = xp.zeros((count, rows * columns), dtype=xp.float64)
         for filters, constants, weights in self._blocks:
             products = xp.permute_dims(spectra @ filters, (1, 2, 0))
-            exponents = self._inverse(xp.reshape(products, (count, -1, *_HALF)))
+            products = xp.reshape(products, (count, -1, *HALF))
+            exponents = xp.fft.irfftn(products, s=TILE, axes=(2, 3), norm="forward")
             exponents = exponents[:, :, :rows, :columns] + constants
             exponents += shared
             basis = xp.astype(xp.exp(exponents), xp.float64)  # large terms cancel in their sum
             totals += weights @ xp.reshape(basis, (count, -1, rows * columns))
         return xp.reshape(totals, (count, rows, columns))
-
-    def _inverse(self, spectra: Array) -> Array:
-        return self._device.xp.fft.irfftn(spectra, s=TILE, axes=(-2, -1), norm="forward")

@@ -13,7 +13,7 @@ import scipy.fft
 from pedlab.core.errors import PedlabError
 from pedlab.detection.array_scan import ArrayScan
 from pedlab.detection.rbf_scan import RbfScan
-from pedlab.detection.tiles import TILE, Tiling, filter_spectra
+from pedlab.detection.tiles import Tiling, filter_spectra
 from pedlab.features.channels import CHANNELS
 from pedlab.features.window import Features
 from pedlab.learners.latent import Hyperplane, RbfExpansion
@@ -86,7 +86,7 @@ class ExactScan(Part):
                 return RbfScan(latent, self.shape)
             return ArrayScan(latent, self.shape, device)
         # One filter is too little work to send anywhere.
-        half = filter_spectra(latent.weights.reshape(self.shape))[:, :, : TILE[1] // 2 + 1]
+        half = filter_spectra(latent.weights.reshape(self.shape))
 
         def correlate(tiling: Tiling) -> np.ndarray:
             sums = [(scipy.fft.rfft2(tile.astype("f")) * half).sum(axis=0) for tile in tiling.tiles]

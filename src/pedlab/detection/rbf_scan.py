@@ -1,120 +1,137 @@
 """A sum of radial basis functions at every window, in kernels tuned to a CPU's caches.
 
-Each term's exponent comes from one inverse FFT a tile. Two terms share each transform, as its real
-and imaginary parts.
+Sixteen terms at a time, one in each lane, are correlated with each tile by FFT: first down the
+columns, then along the rows. Their spectra are made afresh, a column at a time, which is quicker
+than to read them from memory.
 """
 
-from math import factorial, log, prod
-
-import cv2
 import numpy as np
-import scipy.fft
-from numpy import float32, int32, uint64
+from numpy import float32, uint64
 
 from pedlab.detection.rbf_exponents import Exponents
-from pedlab.detection.tiles import TILE, Tiling, filter_spectra
+from pedlab.detection.tiles import HALF, TILE, Tiling
 from pedlab.features.channels import CHANNELS
 from pedlab.learners.latent import RbfExpansion
+from pedlab.native.aligned import aligned_zeros
+from pedlab.native.fft import (
+    LONGEST,
+    POINT,
+    TURNS,
+    get,
+    inverse_fft,
+    places,
+    plus_and_minus_i_times,
+    plus_times,
+    put,
+    spread,
+)
 from pedlab.native.jit import kernel
+from pedlab.native.lane_math import dot, exp2, plus_product, subtract
+from pedlab.native.lanes import LANES, add, load, splat
 
-_CELLS = TILE[0] * TILE[1]
-# So many tiles meet so many pairs of terms, a run of frequencies at a time, within the caches.
-_TILES, _PAIRS, _RUN = 14, 8, 128
-_POWER_OF_TWO = tuple(float32(log(2) ** n / factorial(n)) for n in range(7, -1, -1))
+_ROWS, _COLUMNS = TILE
+_FREQUENCIES = HALF[1]
+_ROW_PLACES, _COLUMN_PLACES = places(_ROWS), places(_COLUMNS)
+_PITCH = _ROWS + 1  # or like points of two columns would compete for a place in the cache
+_TILES = 12  # that share each making of the spectra, and whose exponents stay in the cache
 
 
 class RbfScan:
-    """Holds each term's spectrum, which takes 330 kB."""
-
     def __init__(self, expansion: RbfExpansion, shape: tuple[int, int, int]) -> None:
         self._exponents, self._bias = Exponents(expansion, shape), expansion.bias
-        spare = -len(expansion.weights) % (2 * _PAIRS)
-        centres = np.pad(expansion.centres, ((0, spare), (0, 0))).reshape(-1, _PAIRS, 2, *shape)
-        self._weights = np.pad(expansion.weights, (0, spare)).reshape(-1, _PAIRS, 2)
+        spare = -len(expansion.weights) % LANES
+        centres = np.pad(expansion.centres, ((0, spare), (0, 0))).reshape(-1, LANES, *shape)
+        self._weights = np.pad(expansion.weights, (0, spare)).reshape(-1, LANES)
         self._constants = np.empty(self._weights.shape, float32)
-        self._spectra = _aligned(len(centres), _CELLS // _RUN, _PAIRS, CHANNELS, 2, _RUN)
+        self._filters = aligned_zeros(centres.size, float32).reshape(-1, *shape, LANES)
         for block, windows in enumerate(centres):
             filters, self._constants[block] = self._exponents.own_terms(windows)
-            paired = (filters[:, 0] + 1j * filters[:, 1]).astype(np.complex64)
-            self._spectra[block] = _in_runs(filter_spectra(paired))
+            self._filters[block] = np.moveaxis(filters, 0, -1)
 
     def __call__(self, tiling: Tiling) -> np.ndarray:
-        groups = np.array_split(tiling.tiles, -(-len(tiling.tiles) // _TILES))
-        return np.concatenate([self._sum(tiles, tiling.valid[0]) for tiles in groups]) + self._bias
-
-    def _sum(self, tiles: np.ndarray, rows: int) -> np.ndarray:
-        values = tiles - self._exponents.level
-        spectra, of_squares = (scipy.fft.fft2(each, norm="forward") for each in (values, values**2))
-        shared = spectra * self._exponents.of_values + of_squares * self._exponents.of_squares
-        runs = _in_runs(np.concatenate([spectra, (1 + 1j) * shared.sum(axis=1)[:, None]], axis=1))
-        exponents = _aligned(len(tiles), _PAIRS, *TILE, 2)
-        flat = exponents.reshape(len(tiles), _PAIRS, -1)
-        totals = np.zeros((len(tiles), rows * TILE[1]))
-        for block, weights in enumerate(self._weights):
-            _multiply(runs, self._spectra[block], flat)
-            flat[:, :, :2] += self._constants[block]
-            for plane in exponents.reshape(-1, *TILE, 2):
-                cv2.dft(plane, plane, cv2.DFT_INVERSE)  # several times faster than SciPy's
-            _add_terms(flat, weights, totals)
-        return totals.reshape(len(tiles), rows, TILE[1])
-
-
-def _in_runs(spectra: np.ndarray) -> np.ndarray:
-    """From complex (n, channels, *TILE) to (runs, n, channels, real or imaginary, frequencies)."""
-    runs = spectra.reshape(*spectra.shape[:2], -1, _RUN).transpose(2, 0, 1, 3)
-    planar = _aligned(*runs.shape[:3], 2, _RUN)
-    planar[:, :, :, 0], planar[:, :, :, 1] = runs.real, runs.imag
-    return planar
-
-
-def _aligned(*shape: int) -> np.ndarray:
-    """Empty float32 that starts on a cache line. NumPy's may not, and then each load spans two."""
-    memory = np.empty(prod(shape) + 16, float32)
-    return memory[-memory.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)
+        totals = np.full(tiling.tiles[:, 0].shape, self._bias)
+        groups = -(-len(totals) // _TILES)
+        parts = (np.array_split(each, groups) for each in (tiling.tiles, tiling.widths, totals))
+        for tiles, widths, sums in zip(*parts, strict=True):
+            spectra, shared = self._exponents.of_tiles(tiles)
+            spectra = np.ascontiguousarray(spectra.transpose(3, 0, 2, 1))
+            exponents = aligned_zeros(len(tiles) * _PITCH * _FREQUENCIES * POINT, float32)
+            for filters, constants, weights in zip(
+                self._filters, self._constants, self._weights, strict=True
+            ):
+                _down_columns(filters, spectra, exponents)
+                _along_rows(exponents, widths, shared, constants, weights, sums)
+        return totals
 
 
 @kernel
-def _multiply(tiles: np.ndarray, pairs: np.ndarray, out: np.ndarray) -> None:
-    """Sum the products over channels. A tile's extra channel holds what all terms share."""
-    x, z, products = tiles.ravel(), pairs.ravel(), out.ravel()
-    runs, count = tiles.shape[:2]
-    run_length = uint64(_RUN)  # unsigned flat indices let the loop over frequencies vectorise
-    for run in range(runs):
-        for tile in range(count):
-            for pair in range(_PAIRS):
-                of_tile = uint64((run * count + tile) * (CHANNELS + 1) * 2 * _RUN)
-                of_pair = uint64((run * _PAIRS + pair) * CHANNELS * 2 * _RUN)
-                to = uint64(((tile * _PAIRS + pair) * runs + run) * 2 * _RUN)
-                for f in range(uint64(tiles.shape[4])):
-                    shared = of_tile + f + uint64(CHANNELS * 2 * _RUN)
-                    real, imaginary = x[shared], x[shared + run_length]
-                    for channel in range(CHANNELS):
-                        at = f + uint64(channel * 2 * _RUN)
-                        a, b = x[of_tile + at], x[of_tile + at + run_length]
-                        c, d = z[of_pair + at], z[of_pair + at + run_length]
-                        real += a * c - b * d
-                        imaginary += a * d + b * c
-                    products[to + f + f], products[to + f + f + uint64(1)] = real, imaginary
+def _down_columns(filters: np.ndarray, spectra: np.ndarray, exponents: np.ndarray) -> None:
+    """Multiply by (across, tiles, down, channels) spectra, and transform back down each column.
+
+    `exponents` gets (tiles, across, `_PITCH`) points, with the rows in the transform's order.
+    """
+    own, zero = aligned_zeros(CHANNELS * _PITCH * POINT, float32), spread(np.complex64(0))
+    for across in range(_FREQUENCIES):
+        _filter_spectra(filters, across, own)
+        for down in range(_ROWS):
+            place = _ROW_PLACES[down]
+            for tile in range(spectra.shape[1]):
+                total = zero
+                for channel in range(CHANNELS):
+                    value = spread(spectra[across, tile, down, channel])
+                    total = plus_times(total, value, get(own, channel * _PITCH + place))
+                put(exponents, (tile * _FREQUENCIES + across) * _PITCH + down, total)
+        for tile in range(spectra.shape[1]):
+            inverse_fft(exponents, (tile * _FREQUENCIES + across) * _PITCH, _ROWS)
 
 
 @kernel
-def _add_terms(exponents: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
-    for tile in range(len(totals)):
-        total = totals[tile]
-        for pair in range(_PAIRS):
-            both, first, second = exponents[tile, pair], weights[pair, 0], weights[pair, 1]
-            for i in range(2 * len(total)):
-                both[i] = _exp2(both[i])
-            for i in range(uint64(len(total))):
-                total[i] += first * both[i + i] + second * both[i + i + uint64(1)]
+def _filter_spectra(filters: np.ndarray, across: int, out: np.ndarray) -> None:
+    """One column of each channel's, from (channels, rows, columns, lanes) filters."""
+    _, rows, columns, _ = filters.shape
+    zero = spread(np.complex64(0))
+    for channel in range(CHANNELS):
+        for row in range(rows):
+            real, imaginary = zero
+            for column in range(columns):
+                value = load(filters, ((channel * rows + row) * columns + column) * LANES)
+                cos, sin = spread(TURNS[uint64(across * column * (LONGEST // _COLUMNS) % LONGEST)])
+                real, imaginary = (
+                    plus_product(real, value, cos),
+                    plus_product(imaginary, value, sin),
+                )
+            put(out, channel * _PITCH + row, (real, imaginary))
+        for row in range(rows, _ROWS):
+            put(out, channel * _PITCH + row, zero)
+        inverse_fft(out, channel * _PITCH, _ROWS)
 
 
 @kernel
-def _exp2(exponent: float32) -> float32:
-    """To float32's precision. Unlike the C library's, it vectorises."""
-    exponent = max(exponent, float32(-100))
-    whole = np.floor(exponent + float32(0.5))
-    power = float32(0)
-    for coefficient in _POWER_OF_TWO:
-        power = power * (exponent - whole) + coefficient
-    return power * int32((int32(whole) + 127) << 23).view(float32)
+def _along_rows(
+    exponents: np.ndarray,
+    widths: np.ndarray,
+    shared: np.ndarray,
+    constants: np.ndarray,
+    weights: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """Add the terms to `totals`. Two real rows share a transform, as its two parts."""
+    points, constant = aligned_zeros(_COLUMNS * POINT, float32), load(constants, 0)
+    for tile in range(len(widths)):
+        for top in range(0, _ROWS, 2):
+            if not widths[tile, top] + widths[tile, top + 1]:
+                continue
+            for across in range(_FREQUENCIES):
+                start = (tile * _FREQUENCIES + across) * _PITCH
+                upper = get(exponents, start + _ROW_PLACES[top])
+                lower = get(exponents, start + _ROW_PLACES[top + 1])
+                point, (real, imaginary) = plus_and_minus_i_times(upper, lower)
+                put(points, -across % _COLUMNS, (real, subtract(splat(float32(0)), imaginary)))
+                put(points, across, point)
+            inverse_fft(points, 0, _COLUMNS)
+            for side in range(2):
+                row = uint64(top + side)
+                for column in range(uint64(widths[tile, row])):
+                    own = load(points, _COLUMN_PLACES[column] * POINT + side * LANES)
+                    exponent = add(add(own, constant), splat(shared[tile, row, column]))
+                    totals[tile, row, column] += dot(exp2(exponent), weights)

@@ -12,6 +12,8 @@ import scipy.fft
 from pedlab.core.errors import PedlabError
 
 TILE = 128, 64
+HALF = TILE[0], TILE[1] // 2 + 1
+"""The shape of a real tile's spectrum, whose other frequencies mirror these."""
 
 
 class Tiling:
@@ -29,12 +31,17 @@ class Tiling:
                 end += maps.shape[1]
         count = (end - window[0]) // self.valid[0] + 1
         ribbon = np.zeros((len(levels[0]), count * self.valid[0] + window[0], TILE[1]), np.uint8)
+        widths = np.zeros(count * self.valid[0], int)
         for level, left, top in self._strips:
+            rows, columns = self._grids[level]
+            widths[top : top + rows] = min(columns - left, self.valid[1])
             strip = levels[level][:, :, left : left + TILE[1]]
             ribbon[:, top : top + strip.shape[1], : strip.shape[2]] = strip
         tops = np.arange(count) * self.valid[0]
         self.tiles = np.stack([ribbon[:, top : top + TILE[0]] for top in tops])
         """(tiles, channels, *TILE) uint8"""
+        self.widths = np.pad(widths.reshape(count, -1), ((0, 0), (0, window[0] - 1)))
+        """(tiles, rows): how many windows of a level start in each row, from its left."""
 
     def untile(self, values: np.ndarray) -> list[np.ndarray]:
         """From a value at each corner in each tile to a (rows, columns) grid for each level."""
@@ -47,5 +54,5 @@ class Tiling:
 
 
 def filter_spectra(filters: np.ndarray) -> np.ndarray:
-    """What to multiply a tile's spectrum by, to correlate it with these real or complex filters."""
-    return scipy.fft.ifft2(filters, TILE, norm="forward")
+    """(..., *HALF): what to multiply a tile's spectrum by, to correlate it with these filters."""
+    return scipy.fft.rfft2(filters, TILE).conj()
