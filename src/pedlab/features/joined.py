@@ -20,8 +20,6 @@ class Joined(Part):
 
     parts: Annotated[tuple[Blocks | Acf | PluginFeatures, ...], NonEmpty()]
 
-    parts: tuple[Blocks | Acf | PluginFeatures, ...]
-
     def check(self) -> None:
         if len({part.window for part in self.parts}) != 1:
             raise PedlabError("joined features must have the same window")
