@@ -1,3 +1,7 @@
+from io import BytesIO
+from struct import pack
+
+import av
 import cv2
 import numpy as np
 import pytest
@@ -94,6 +98,46 @@ def test_every_format_is_turned_upright_with_its_size(tmp_path, suffix):
     stored.save(path := tmp_path / f"a{suffix}", exif=turned(), quality=95)
     assert_looks_like(read_image(str(path)), COLOURS, within=4)
     assert (image_size(path), image_size(path, upright=False)) == ((128, 96), (96, 128))
+
+
+def heic(pixels):
+    """pi-heif only reads, so this wraps one HEVC frame by hand, marked to be turned clockwise."""
+    height, width = pixels.shape[:2]
+    with av.open(video := BytesIO(), "w", "mp4") as container:
+        stream = container.add_stream("libx265", 1, {"x265-params": "log-level=none:qp=4"})
+        stream.codec_context.width, stream.codec_context.height = width, height
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)) + stream.encode())
+    with av.open(BytesIO(video.getvalue())) as container:
+        settings = container.streams.video[0].codec_context.extradata
+        frame = bytes(next(container.demux()))
+
+    def box(name, *content):
+        return pack(">I", 8 + sum(map(len, content))) + name + b"".join(content)
+
+    def head(offset):
+        size = box(b"ispe", pack(">4xII", width, height))
+        properties = box(b"ipco", box(b"hvcC", settings), size, box(b"irot", b"\3"))
+        return box(b"ftyp", b"heic", bytes(4), b"mif1heic") + box(
+            b"meta",
+            bytes(4),
+            box(b"hdlr", bytes(8), b"pict", bytes(13)),
+            box(b"pitm", pack(">4xH", 1)),
+            box(b"iloc", pack(">4xBxHH2xHII", 0x44, 1, 1, 1, offset, len(frame))),
+            box(b"iinf", pack(">4xH", 1), box(b"infe", pack(">B3xH2x", 2, 1), b"hvc1\0")),
+            box(b"iprp", properties, box(b"ipma", pack(">4xIH4B", 1, 1, 3, 0x81, 2, 0x83))),
+        )
+
+    return head(len(head(0)) + 8) + box(b"mdat", frame)
+
+
+def test_a_phone_s_photo_is_read_upright(tmp_path):
+    grey = np.dstack([SCENE] * 3)
+    (path := tmp_path / "a.heic").write_bytes(heic(np.rot90(grey).copy()))
+    assert_looks_like(read_image(path), grey, within=4)
+    assert image_size(path) == (128, 96)
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(PedlabError, match=r"a\.heic"):
+        read_image(path)
 
 
 def test_a_pil_image_is_turned_upright_and_left_as_it_is(tmp_path):

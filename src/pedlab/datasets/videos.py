@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, cast
@@ -31,15 +32,12 @@ class Video:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
-        try:
+        with self._naming():
             # Absolute, so that FFmpeg never takes a file name for a protocol.
             self._container = av.open(str(self.path.absolute()), **_ANY_TITLES)
             self._stream = _main_stream(self._container)
             self._codec = self._stream.codec_context
             check_size(self._codec.width, self._codec.height)
-        except (av.FFmpegError, PedlabError) as error:
-            cause = getattr(error, "strerror", error)
-            raise PedlabError(f"cannot read the video {path}: {cause}") from error
         self._codec.thread_type = "AUTO"
         self.fps = float(self._stream.guessed_rate or 25)
         seconds = (self._container.duration or 0) / av.time_base
@@ -54,16 +52,13 @@ class Video:
     def every(self, step: int) -> Iterator[tuple[float, np.ndarray]]:
         """Frames step, 2 x step, ..., counted from 1, each after its time in seconds."""
         display, seconds, stamp = _Display(self._stream), -1 / self.fps, None
-        with self._container:
+        with self._container, self._naming():
             for frame in self._decode():
                 self._frames += 1
                 # Raw streams have no times, and those of joined recordings start again.
                 passed = 0 if stamp is None or frame.time is None else frame.time - stamp
                 seconds, stamp = seconds + (passed if passed > 0 else 1 / self.fps), frame.time
-                try:
-                    display.follow(frame)
-                except PedlabError as error:
-                    raise PedlabError(f"cannot read the video {self.path}: {error}") from error
+                display.follow(frame)
                 if self._frames % step == 0:
                     yield seconds, display.show(frame)
         if not self._frames:
@@ -78,6 +73,14 @@ class Video:
             raise PedlabError(
                 f"the video {self.path} is damaged or breaks off at frame {self._damaged_at}"
             )
+
+    @contextmanager
+    def _naming(self) -> Iterator[None]:
+        try:
+            yield
+        except (av.FFmpegError, OSError, PedlabError) as error:
+            cause = getattr(error, "strerror", error)
+            raise PedlabError(f"cannot read the video {self.path}: {cause}") from error
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         """Every frame that can be had, also after a damaged one."""
