@@ -58,11 +58,14 @@ def _write(parent: h5py.Group, name: str, value: Any) -> None:
             _write(group, str(index), item)
     elif isinstance(value, int | float | str | np.generic):
         parent.attrs[name] = value
-    elif value is not None:
+    elif value is None:
+        parent.attrs[name] = h5py.Empty("f")
+    else:
         group = parent.create_group(name)
         group.attrs["kind"] = kind_of(value)
         for field in dataclasses.fields(value):
-            _write(group, field.name, getattr(value, field.name))
+            if getattr(value, field.name) is not None or field.default is not None:
+                _write(group, field.name, getattr(value, field.name))
 
 
 def _check_text_heap(path: AnyPath) -> None:
@@ -101,7 +104,7 @@ def _read(parent: h5py.Group, name: str) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    return np.asarray(value).tolist()
+    return None if isinstance(value, h5py.Empty) else np.asarray(value).tolist()
 
 
 def _part(kind: str, fields: dict[str, Any], place: str) -> Any:

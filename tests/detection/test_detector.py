@@ -1,11 +1,14 @@
 import shutil
+from dataclasses import replace
 
 import cv2
 import h5py
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import pedlab
+from pedlab.calibration.height_platt import HeightPlatt
 from pedlab.datasets.images import read_image
 from pedlab.datasets.inria import Inria
 from pedlab.detection.shipped import MODELS
@@ -132,3 +135,14 @@ def test_a_min_height_out_of_range_is_refused(acf, street, height):
 def test_an_enlargement_past_the_limit_is_refused(acf):
     with pytest.raises(pedlab.PedlabError, match="2001x2000 past the limit of 64 megapixels"):
         acf.detect(np.zeros((2000, 2001, 3), np.uint8), min_height=25)
+
+
+def test_a_stored_calibrator_may_use_the_boxes_heights(dataset, tmp_path):
+    save(
+        replace(pedlab.load_detector("acf"), calibrator=HeightPlatt(0.1, 2, -12)), tmp_path / "m.h5"
+    )
+    found = pedlab.load_detector(tmp_path / "m.h5").detect(dataset.test[0].read())
+    assert len(found) > 1
+    np.testing.assert_allclose(
+        found.probability, expit(0.1 * found.score + 2 * np.log(found.h) - 12)
+    )

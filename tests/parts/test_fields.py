@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from pedlab import PedlabError, load_detector
+from pedlab.datasets.mot import Mot
 from pedlab.detection.soft_nms import SoftNms
 from pedlab.learners.logitboost import LogitBoost
 from pedlab.learners.svm import LinearSvm
@@ -71,8 +72,8 @@ def test_a_part_of_the_wrong_role_is_refused():
 
 def test_a_users_own_object_fills_a_role_but_is_not_stored(tmp_path):
     class Halves:
-        def predict_proba(self, anything):
-            return np.full(len(anything), 0.5)
+        def predict_proba(self, values, sizes):
+            return np.full(len(values), 0.5)
 
     detector = replace(load_detector("acf"), calibrator=Halves())
     with pytest.raises(PedlabError, match="Halves is not one of pedlab's parts"):
@@ -91,3 +92,10 @@ def test_equal_parts_give_equal_bytes_at_any_time(tmp_path):
     time.sleep(1.1)  # HDF5 can stamp its objects, to the second
     save((SoftNms(1.0, 0.5, 3), np.asfortranarray(windows)), tmp_path / "second.h5")
     assert (tmp_path / "first.h5").read_bytes() == (tmp_path / "second.h5").read_bytes()
+
+
+def test_an_empty_field_stays_empty_whatever_its_default(tmp_path):
+    content = Mot(person_class=None), None
+    assert Mot().person_class is not None
+    save(content, tmp_path / "mot.h5")
+    assert load(tmp_path / "mot.h5", tuple) == content

@@ -7,7 +7,7 @@ from pedlab.core.exports import lazy_exports
 if TYPE_CHECKING:
     from pedlab.detection.box_regression import BoxRegression
     from pedlab.detection.close_review import CloseReview
-    from pedlab.detection.detector import Calibrator, Detector, Review
+    from pedlab.detection.detector import Detector, Review
     from pedlab.detection.exact_scan import ExactScan
     from pedlab.detection.nms import GreedyNms, ThresholdNms
     from pedlab.detection.rejectors import EdgeFilter, Rejectors
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BoxRegression",
-    "Calibrator",
     "CloseReview",
     "Detector",
     "EdgeFilter",

@@ -3,6 +3,7 @@ from typing import Protocol
 
 import numpy as np
 
+from pedlab.calibration.calibrator import Calibrator
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.images import AnyImage, as_rgb
 from pedlab.detection.scan import Suppression, WindowClassifier, scan
@@ -11,10 +12,6 @@ from pedlab.features.window import Features
 from pedlab.parts import Part
 
 _FIELDS = np.dtype([(name, float) for name in ("x", "y", "w", "h", "score", "probability")])
-
-
-class Calibrator(Protocol):
-    def predict_proba(self, scores: np.ndarray) -> np.ndarray: ...
 
 
 class Review(Protocol):
@@ -59,7 +56,7 @@ class Detector(Part):
         boxes, scores = self.suppression(boxes, scores)
         rows = np.column_stack([boxes, scores, np.full(len(scores), np.nan)])
         if self.calibrator is not None:
-            rows[:, -1] = self.calibrator.predict_proba(scores)
+            rows[:, -1] = self.calibrator.predict_proba(scores, boxes[:, 3])
         return rows.view(_FIELDS)[:, 0].view(np.recarray)
 
     def scan(

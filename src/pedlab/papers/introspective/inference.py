@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pedlab.calibration.calibrator import Calibrator
 from pedlab.core.scenes import Scene
-from pedlab.detection.detector import Calibrator, Detector
+from pedlab.detection.detector import Detector
 from pedlab.detection.exact_scan import LatentModel
 from pedlab.detection.scored_windows import ScoredWindows
 from pedlab.features.pyramid import Pyramid
