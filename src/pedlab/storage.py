@@ -32,7 +32,15 @@ def save(part: object, path: AnyPath) -> None:
 
 
 def load(path: AnyPath, expected: type[Content]) -> Content:
-    """Open what `save` wrote. A damaged file, or one of another type, raises a `PedlabError`."""
+    """Open what `save` wrote. A damaged file, or one of another type, raises a `PedlabError`.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from pedlab.learners import LinearSvm
+    >>> with TemporaryDirectory() as folder:
+    ...     save(LinearSvm(cost=2), f"{folder}/svm.h5")
+    ...     load(f"{folder}/svm.h5", LinearSvm)
+    LinearSvm(cost=2.0)
+    """
     try:
         _check_text_heap(path)
         with h5py.File(path, "r", locking=False) as file:

@@ -1,3 +1,5 @@
+"""The five steps from an image to people."""
+
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -25,13 +27,22 @@ class Review(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Detector(Part):
-    """Finds upright people. One detector may serve many threads at once."""
+    """Finds upright people. One detector may serve many threads at once.
+
+    >>> import pedlab
+    >>> from pedlab.datasets.synthetic_streets import draw_street
+    >>> image, people = draw_street(np.random.default_rng(0), people=2)
+    >>> found = pedlab.load_detector("acf").detect(image)
+    >>> len(found[found.probability > 0.5])
+    2
+    """
 
     features: Features
     classifier: WindowClassifier
     suppression: Suppression
     calibrator: Calibrator | None = None
     trained_on: str = ""
+    """What users should know of its training data, such as that it was synthetic."""
     review: Review | None = None
 
     def check(self) -> None:

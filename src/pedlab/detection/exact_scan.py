@@ -24,10 +24,12 @@ from pedlab.parts import (
     Range,
 )
 
-_PREPARING = threading.Lock()  # threads wait for one copy of the spectra
+_PREPARING = threading.Lock()  # threads wait for one copy of the filters
 
 
 class LatentModel(Protocol):
+    """A fitted GP, RVM or SVM."""
+
     @property
     def latent(self) -> RbfExpansion | Hyperplane:
         """The score, which is above 0 where p > 0.5."""
@@ -36,11 +38,14 @@ class LatentModel(Protocol):
     def facts(self) -> dict[str, float]:
         """What there is to report of the fit."""
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray: ...
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """(n, 2) probabilities of background and person, for (n, features) uint8 windows."""
 
 
 @dataclass(frozen=True, eq=False)
 class ExactScan(Part):
+    """A window classifier that gives every window of ACF's maps its model's latent score."""
+
     model: LatentModel
     shape: tuple[Count, Count, Count]
     """A window's channels, rows and columns."""
@@ -61,7 +66,7 @@ class ExactScan(Part):
         return self.model.latent.width
 
     def scores(self, levels: Sequence[np.ndarray], device: Device = CPU) -> list[np.ndarray]:
-        """A grid of scores for each level's maps. All at once is faster than one by one."""
+        """A (rows, columns) grid of scores for each level's (channels, rows, columns) maps."""
         if not levels:
             return []
         tiling = Tiling(levels, self.shape[1:])
@@ -73,7 +78,11 @@ class ExactScan(Part):
     def scan(
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> tuple[np.ndarray, np.ndarray]:
-        return windows_over(self.floor, maps, *self.scores([maps], chosen_device()))
+        return self.scan_together([maps])[0]
+
+    def scan_together(self, levels: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+        grids = self.scores(levels, chosen_device())
+        return [windows_over(self.floor, *each) for each in zip(levels, grids, strict=True)]
 
     @cached_property
     def _tile_scans(self) -> dict[Device, Callable[[Tiling], np.ndarray]]:

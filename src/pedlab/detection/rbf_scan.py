@@ -37,6 +37,8 @@ _TILES = 12  # that share each making of the spectra, and whose exponents stay i
 
 
 class RbfScan:
+    """Gives (tiles, *TILE) sums, of which those within a tiling's `widths` are meant."""
+
     def __init__(self, expansion: RbfExpansion, shape: tuple[int, int, int]) -> None:
         self._exponents, self._bias = Exponents(expansion, shape), expansion.bias
         spare = -len(expansion.weights) % LANES

@@ -28,6 +28,7 @@ class PluginClassifier(Part):
     def after(
         self, cascade: SoftCascade, positives: np.ndarray, negatives: np.ndarray, seed: int
     ) -> "Rescoring":
+        """Fit it to (n, features) uint8 windows, to rescore what the cascade accepts."""
         return Rescoring(cascade, self, positives, negatives, seed)
 
 

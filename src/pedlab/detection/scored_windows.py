@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pedlab.detection.exact_scan import ExactScan, windows_over
-from pedlab.detection.scan import Suppression, WindowClassifier
+from pedlab.detection.scan import Suppression, WindowClassifier, scan_levels
 from pedlab.features.pyramid import Level, Pyramid
 from pedlab.features.window import Features, flat_offsets
 from pedlab.native.devices import CPU, Device
@@ -13,6 +13,8 @@ from pedlab.native.devices import CPU, Device
 
 @dataclass(frozen=True, eq=False)
 class ScoredWindows:
+    """`level`, `starts` and `scores` have an entry for each window. Indexing selects among them."""
+
     features: Features
     levels: list[Level]
     floor: float
@@ -26,20 +28,17 @@ class ScoredWindows:
         cls, pyramid: Pyramid, classifier: WindowClassifier, device: Device = CPU
     ) -> "ScoredWindows":
         """Every window of an exact scan, run on `device`; or those that reach a cascade's end."""
-        features, levels = pyramid.features, list(pyramid.levels())
-        maps = [level.maps for level in levels]
         if isinstance(classifier, ExactScan):
-            floor, grids = classifier.floor, classifier.scores(maps, device)
+            floor, levels = classifier.floor, list(pyramid.levels())
+            maps = [level.maps for level in levels]
+            grids = classifier.scores(maps, device)
             found = [windows_over(-np.inf, *pair) for pair in zip(maps, grids, strict=True)]
         else:
-            floor = -np.inf
-            found = [
-                classifier.scan(level.maps, flat_offsets(features, level.maps), level.grid)
-                for level in levels
-            ]
+            floor, scanned = -np.inf, list(scan_levels(pyramid, classifier))
+            levels, found = [level for level, _ in scanned], [each for _, each in scanned]
         level = np.repeat(np.arange(len(found)), [len(starts) for starts, _ in found])
         starts, scores = map(np.concatenate, zip((np.empty(0, int), []), *found, strict=True))
-        return cls(features, levels, floor, level, starts, scores)
+        return cls(pyramid.features, levels, floor, level, starts, scores)
 
     def __getitem__(self, rows: np.ndarray) -> "ScoredWindows":
         return replace(
@@ -47,6 +46,7 @@ class ScoredWindows:
         )
 
     def boxes(self) -> np.ndarray:
+        """(windows, 4), in the image's pixels."""
         boxes = np.empty((len(self.starts), 4))
         for index, level in enumerate(self.levels):
             here = self.level == index

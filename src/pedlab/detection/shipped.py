@@ -11,6 +11,7 @@ MODELS = Path(__file__).parents[1] / "models"
 
 
 def open_detector(model: str | PathLike[str]) -> Detector:
+    """A shipped detector by its name, or a model file by its path."""
     shipped = {path.stem: path for path in sorted(MODELS.glob("*.h5"))}
     path = shipped.get(model, Path(model)) if isinstance(model, str) else Path(model)
     if not path.is_file():

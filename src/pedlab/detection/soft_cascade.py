@@ -16,6 +16,8 @@ from pedlab.parts import (
 
 @dataclass(frozen=True, eq=False)
 class SoftCascade(Part):
+    """Rejects a window once its running score is down to `floor` (Bourdev and Brandt 2005)."""
+
     trees: BoostedTrees
     drift: Moderate = 0.0
     """Added to every leaf. More drift lets more windows through."""

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 def detect_each(
     detector: Detector, scenes: Sequence[Scene], threads: int = 1
 ) -> Iterator[tuple[str, np.recarray]]:
+    """Each scene's name and what `Detector.detect` finds in it, in the scenes' order."""
     return thread_map(lambda scene: (scene.name, detector.detect(scene.read())), scenes, threads)
 
 
 def detect_scenes(detector: Detector, scenes: Sequence[Scene], threads: int = 1) -> "pd.DataFrame":
-    """`image, x, y, w, h, score, probability` rows."""
+    """`image, x, y, w, h, score, probability` rows: the scene's name, and the box in pixels."""
     import pandas as pd  # slow to import, and `detect_each` does without it
 
     names, found = zip(*detect_each(detector, scenes, threads), strict=True)

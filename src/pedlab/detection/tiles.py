@@ -17,6 +17,8 @@ HALF = TILE[0], TILE[1] // 2 + 1
 
 
 class Tiling:
+    """The tiles of one pyramid, and the way back from them to its levels."""
+
     def __init__(self, levels: Sequence[np.ndarray], window: tuple[int, int]) -> None:
         """Levels are (channels, rows, columns) maps, and `window` is in their cells."""
         self.valid = TILE[0] - window[0] + 1, TILE[1] - window[1] + 1

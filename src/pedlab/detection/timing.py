@@ -1,3 +1,5 @@
+"""A detector's speed."""
+
 import time
 from collections.abc import Sequence
 

@@ -22,6 +22,14 @@ _POWER_LAW = np.array([0.0] * COLOURS + [-0.116] * (1 + ORIENTATIONS))
 
 @dataclass(frozen=True)
 class Acf(Part):
+    """Colour, gradient size and six orientations, summed over cells (Dollár et al. 2014).
+
+    The fields are the window's size, and that of the person at its centre, in pixels.
+
+    >>> Acf(height=64, width=32, person_height=50).layout.shape
+    (3, 1280)
+    """
+
     height: Side = 128
     width: Side = 64
     person_height: PersonHeight = 100

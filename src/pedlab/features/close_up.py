@@ -19,6 +19,8 @@ _ABREAST = 8  # patches described as one image: few enough to stay in cache
 
 @dataclass(frozen=True, eq=False)
 class CloseUp(Part):
+    """Describes single windows, each cut from the image at its own scale."""
+
     channels: Acf
     contrasts: Contrasts
     blocks: tuple[Blocks, ...]

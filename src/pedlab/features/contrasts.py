@@ -31,6 +31,8 @@ _KINDS = "alone", "below", "beside", "in the row", "anywhere", "other orientatio
 
 @dataclass(frozen=True, eq=False)
 class Contrasts(Part):
+    """Pairs of rectangles in a window of `rows` by `columns` cells."""
+
     rows: Count
     columns: Count
     pairs: Annotated[np.ndarray, Shaped(np.int16, ("contrasts", 2, 5)), NonEmpty()]

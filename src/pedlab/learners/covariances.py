@@ -46,6 +46,7 @@ class SquaredExponential(Part):
     def weighted_sum(
         self, scaling: Standardiser, X: np.ndarray, weights: np.ndarray
     ) -> RbfExpansion:
+        """The sum of the covariances with (n, features) uint8 windows, by (n,) weights."""
         return RbfExpansion(scaling, X, self.variance * weights, self.length)
 
 

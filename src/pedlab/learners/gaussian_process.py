@@ -39,6 +39,8 @@ _BOUNDS = np.log([1e-2, 1e4])  # beyond these, float32 would no longer give p to
 
 @dataclass(frozen=True, eq=False)
 class GpPosterior(Part):
+    """A fitted GP: its training windows, and Laplace's approximation at them."""
+
     covariance: Covariance
     standardiser: Standardiser
     windows: Annotated[np.ndarray, Shaped(np.uint8, ("windows", "features")), NonEmpty()]
@@ -62,6 +64,7 @@ class GpPosterior(Part):
         return {"windows": len(self.windows), "evidence": self.evidence, **vars(self.covariance)}
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """(n, 2) probabilities of background and person, for (n, features) uint8 windows."""
         moments = [self._predictor(part) for part in batches(X)]
         return both_classes(np.concatenate([expected_sigmoid(*each) for each in moments]))
 
@@ -95,6 +98,15 @@ class _Predictor:
 
 @dataclass(frozen=True)
 class GaussianProcess(Part):
+    """With a logistic link and Laplace's approximation (Rasmussen and Williams 2006, chapter 3).
+
+    >>> from pedlab.learners import SquaredExponential
+    >>> X = np.array([[10, 20], [30, 10], [200, 220], [240, 190]], np.uint8)
+    >>> model = GaussianProcess(SquaredExponential()).fit(X, np.array([False, False, True, True]))
+    >>> (model.predict_proba(X)[:, 1] > 0.5).tolist()
+    [False, False, True, True]
+    """
+
     covariance: Covariance
     """Where the search for hyperparameters starts."""
     steps: Natural = 20
@@ -105,6 +117,7 @@ class GaussianProcess(Part):
     def fit(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None
     ) -> GpPosterior:
+        """From (n, features) uint8 windows, and (n,) labels that are true for a person."""
         standardiser = Standardiser.fit(X, y)
         with threadpool_limits(1):  # BLAS rounds differently on another number of threads
             covariance, mode = self._search(Products(standardiser, X).among_themselves(), y)

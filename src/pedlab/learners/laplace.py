@@ -26,6 +26,7 @@ class Mode:
 
 
 def log_likelihood(latent: np.ndarray, y: np.ndarray) -> float:
+    """Of (n,) boolean labels, given their log-odds."""
     return -float(np.logaddexp(0, np.where(y, -latent, latent)).sum())
 
 

@@ -118,15 +118,18 @@ class Products:
         return self._xp.asarray(points), self._xp.asarray(squares)
 
     def among_themselves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What a call gives for the fixed windows themselves."""
         products = (self._fixed @ self._fixed.T).astype(float)
         np.fill_diagonal(products, self._squares)
         return products, self._squares, self._squares
 
     def combination(self, weights: np.ndarray) -> np.ndarray:
+        """(features,): the sum of the fixed windows, by their weights."""
         return np.einsum("n,nf->f", weights, self._fixed)
 
 
 def squared_distances(products: Array, rows: Array, columns: Array) -> Array:
+    """(windows, fixed), from what `Products` gives."""
     distances = -2 * products
     distances += rows[:, None]
     distances += columns

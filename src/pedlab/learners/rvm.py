@@ -34,6 +34,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class RvmPosterior(Part):
+    """A fitted RVM. Far from its relevance vectors, only the bias is left."""
+
     latent: RbfExpansion
     """Its centres are the relevance vectors."""
     spread: Annotated[np.ndarray, Shaped(np.float64, ("rows", "columns"))]
@@ -56,6 +58,7 @@ class RvmPosterior(Part):
         }
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """(n, 2) probabilities of background and person, for (n, features) uint8 windows."""
         return both_classes(np.concatenate([self._positive(part) for part in batches(X)]))
 
     def _positive(self, X: np.ndarray) -> np.ndarray:
@@ -66,6 +69,14 @@ class RvmPosterior(Part):
 
 @dataclass(frozen=True)
 class Rvm(Part):
+    """Keeps only those training windows that raise the evidence.
+
+    >>> X = np.array([[10, 20], [30, 10], [200, 220], [240, 190]], np.uint8)
+    >>> model = Rvm().fit(X, np.array([False, False, True, True]))
+    >>> (model.predict_proba(X)[:, 1] > 0.5).tolist()
+    [False, False, True, True]
+    """
+
     lengths: Annotated[tuple[Positive, ...], NonEmpty()] = (1.0,)
     """The length scale is whichever of these has the most evidence."""
     rounds: Count = 60
@@ -75,6 +86,7 @@ class Rvm(Part):
     def fit(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None
     ) -> RvmPosterior:
+        """From (n, features) uint8 windows, and (n,) labels that are true for a person."""
         standardiser = Standardiser.fit(X, y)
         with threadpool_limits(1):  # BLAS rounds differently on another number of threads
             products = Products(standardiser, X).among_themselves()

@@ -18,6 +18,8 @@ _PATIENCE = 5
 
 @dataclass(frozen=True, eq=False)
 class SparseFit:
+    """Laplace's approximation to the posterior of the weights."""
+
     variances: np.ndarray
     """The prior variance of every basis function's weight."""
     weights: np.ndarray
@@ -54,6 +56,7 @@ def fit_sparse(basis: np.ndarray, y: np.ndarray, rounds: int, tolerance: float) 
 def laplace_fit(
     basis: np.ndarray, y: np.ndarray, variances: np.ndarray, guess: np.ndarray
 ) -> SparseFit:
+    """For (functions,) prior variances, by Newton's method from a guess at the weights."""
     relevant = np.flatnonzero(variances)
     used, precisions = basis[relevant], 1 / variances[relevant]
 

@@ -12,6 +12,8 @@ from pedlab.parts import Natural, Part, Positive
 
 @dataclass(frozen=True, eq=False)
 class Margin(Part):
+    """A fitted linear SVM."""
+
     latent: Hyperplane
     windows: Natural
     support_vectors: Natural
@@ -27,10 +29,19 @@ class Margin(Part):
 
 @dataclass(frozen=True)
 class LinearSvm(Part):
+    """With the hinge loss, on standardised windows.
+
+    >>> X = np.array([[10, 20], [30, 10], [200, 220], [240, 190]], np.uint8)
+    >>> model = LinearSvm().fit(X, np.array([False, False, True, True]))
+    >>> (model.predict_proba(X)[:, 1] > 0.5).tolist()
+    [False, False, True, True]
+    """
+
     cost: Positive = 1.0
     """C, for windows of mean squared length 1. SVMlight's default comes to 1."""
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator | None = None) -> Margin:
+        """From (n, features) uint8 windows, and (n,) labels that are true for a person."""
         from sklearn.svm import SVC  # slow to import, and only fitting needs it
 
         standardiser = Standardiser.fit(X, y)

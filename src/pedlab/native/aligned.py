@@ -9,6 +9,7 @@ _LINE = 64
 
 @kernel
 def aligned_zeros(size: int, dtype: type) -> np.ndarray:
+    """A flat array, for use in a kernel or outside one."""
     block: np.ndarray = np.zeros(size + _LINE, dtype)
     skipped = -np.int64(block.ctypes.data) % _LINE // block.itemsize
     return block[skipped : skipped + size]

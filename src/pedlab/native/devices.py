@@ -16,6 +16,8 @@ Array = Any
 
 @dataclass(frozen=True)
 class Device:
+    """Where arrays live."""
+
     xp: Any
     """The array API namespace. `xp.asarray` copies a NumPy array to the device."""
     to_numpy: Callable[[Array], np.ndarray]
@@ -27,6 +29,7 @@ CPU = Device(np, np.asarray, 1024)
 
 
 def chosen_device() -> Device:
+    """The one that PEDLAB_DEVICE names; by default, the CPU."""
     name = os.environ.get("PEDLAB_DEVICE") or "cpu"
     if name not in DEVICES:
         raise PedlabError(f"PEDLAB_DEVICE must be {' or '.join(DEVICES)}, not {name!r}")

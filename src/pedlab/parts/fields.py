@@ -50,11 +50,13 @@ class Part:
 
 @cache
 def field_types(cls: type) -> dict[str, Any]:
+    """Each field's annotation, limits included."""
     hints = get_type_hints(cls, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(cls)}
 
 
 def required_fields(cls: type) -> list[str]:
+    """Those without a default."""
     fields, missing = dataclasses.fields(cls), dataclasses.MISSING
     return [f.name for f in fields if f.default is missing and f.default_factory is missing]
 

@@ -18,6 +18,7 @@ def fills(value: object, role: type) -> bool:
 
 @cache
 def can_fill(cls: type, role: type) -> bool:
+    """Whether it is a subclass or, for a protocol, has each member with a matching signature."""
     if not is_protocol(role):
         return issubclass(cls, role)
     names = {*dir(cls), *getattr(cls, "__dataclass_fields__", ())}

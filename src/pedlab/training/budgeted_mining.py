@@ -29,7 +29,10 @@ log = logging.getLogger(__name__)
 
 
 class LatentLearner(Protocol):
-    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LatentModel: ...
+    """A GP, an RVM or an SVM."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LatentModel:
+        """From (n, features) uint8 windows, and (n,) labels that are true for a person."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def choose_background(scenes: Sequence[Scene], share: float, rng: np.random.Gene
 
 
 def write_holdout(groups: Sequence[str], path: Path) -> None:
+    """As the JSON that `split` reads."""
     path.write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
 
 

@@ -50,7 +50,23 @@ def topped_up(old: np.ndarray, new: np.ndarray, size: int, rng: np.random.Genera
 
 @dataclass(frozen=True)
 class Mining(Part):
-    """Rounds of boosting with ever more trees, as ACF is trained."""
+    """Rounds of boosting with ever more trees, as ACF is trained.
+
+    >>> from pedlab.core.scenes import Scene
+    >>> from pedlab.datasets.synthetic_streets import draw_street
+    >>> from pedlab.detection import Detector, GreedyNms
+    >>> from pedlab.features import Acf
+    >>> from pedlab.training import random_boxes, sample_positives
+    >>> rng, acf, nms = np.random.default_rng(0), Acf(), GreedyNms()
+    >>> image, people = draw_street(rng, people=3)
+    >>> scenes = [Scene("street", lambda: image, "street", people)]
+    >>> negatives = sample_negatives(scenes, acf, random_boxes(25), 50, 25, rng)
+    >>> windows = Windows(sample_positives(scenes, acf), negatives)
+    >>> mining = Mining(AdaBoost(32), (4, 8), 50, 25, 100, 0, mining_drift=0, final_drift=0)
+    >>> cascade, _ = mining.train(windows, scenes, acf, nms, rng)
+    >>> len(Detector(acf, cascade, nms).detect(image)) > 0
+    True
+    """
 
     learner: BoostingLearner
     warm_up: tuple[Count, ...]

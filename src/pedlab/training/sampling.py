@@ -47,7 +47,10 @@ def sample_positives(
     threads: int = 1,
     vary: Callable[[np.ndarray], np.ndarray] = lambda boxes: boxes,
 ) -> np.ndarray:
-    """Descriptors of every person who is tall enough, and of their mirror image."""
+    """(n, features) uint8: every person who is tall enough, and their mirror image.
+
+    `vary` turns the (n, 4) boxes of a scene's people into the boxes to describe.
+    """
 
     def describe(view: View) -> np.ndarray:
         image, scene = view.open()
@@ -61,6 +64,7 @@ def sample_positives(
 
 
 def tall_people(scene: Scene, features: Features) -> np.ndarray:
+    """The (n, 4) boxes of those with three quarters of the model's height, or more."""
     return scene.people[scene.people[:, 3] >= _SMALLEST_PERSON * features.window.person_height]
 
 
@@ -73,7 +77,7 @@ def sample_negatives(
     rng: np.random.Generator,
     threads: int = 1,
 ) -> np.ndarray:
-    """Descriptors of up to `total` proposed boxes of background."""
+    """(n, features) uint8: up to `total` proposed boxes of background, `per_image` a view."""
     views = background_views(scenes)
     return _sample(views, features, propose, is_background, total, per_image, rng, threads)
 
@@ -101,6 +105,7 @@ def people_views(scenes: Sequence[Scene], rng: np.random.Generator) -> list[View
 
 
 def background_views(scenes: Sequence[Scene]) -> list[View]:
+    """Of the scenes in which everybody is boxed."""
     views = views_of([scene for scene in scenes if scene.exhaustive])
     if not views:
         raise PedlabError("no training scene can supply negatives: none has everybody boxed")

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pedlab.calibration.platt import fit_logistic
 from pedlab.core.boxes import ious
+from pedlab.core.errors import PedlabError
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.detection.close_review import EVIDENCE, CloseReview, weighted_sum
@@ -50,6 +51,8 @@ def tune(
     `evidence` names the kinds of `EVIDENCE` that get a weight. Without a review, there is only the
     scan's score, and the detector stays as it is.
     """
+    if not evidence or not set(evidence) <= set(EVIDENCE):
+        raise PedlabError(f"evidence must be some of {', '.join(EVIDENCE)}, not {evidence}")
     review = detector.review if isinstance(detector.review, CloseReview) else None
 
     def examine(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

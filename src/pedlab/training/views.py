@@ -11,6 +11,8 @@ from pedlab.core.scenes import Scene
 
 @dataclass(frozen=True)
 class View:
+    """A scene as training sees it. `zoom` enlarges it."""
+
     scene: Scene
     mirrored: bool
     zoom: float = 1
@@ -44,6 +46,7 @@ def views_of(scenes: Sequence[Scene]) -> list[View]:
 def with_zoomed_crops(
     views: Sequence[View], zooms: tuple[float, float], rng: np.random.Generator
 ) -> list[View]:
+    """Each crop is zoomed at random, and whole scenes stay as they are."""
     return [view.zoomed(zooms, rng) if view.scene.crop else view for view in views]
 
 
