@@ -5,6 +5,8 @@ dependencies:
   - python >=3.11
   - av >=17.1
   - h5py >=3.11
+  - imbalanced-learn >=0.13
+  - joblib >=1.3
   - matplotlib-base >=3.8
   - msgspec >=0.19
   - numba >=0.61,<0.69

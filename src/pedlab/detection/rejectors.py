@@ -56,10 +56,12 @@ class Rejectors(Part):
     mean_score: bool = False
     """A survivor's score is the mean of all classifiers' scores, not the final one's alone."""
 
+    shape = None  # its trees read any long enough descriptor
+
     @property
     def features_used(self) -> int:
         models = (*self.stages, self.final)
-        return max(int(model.features.max()) for model in models) + 1 + EDGE_FEATURES
+        return max(model.features_used for model in models) + EDGE_FEATURES
 
     def survivors(
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
@@ -81,7 +83,7 @@ class Rejectors(Part):
         The rows may come from a scan at a lower threshold, so one scan can serve many settings.
         """
         if self.stages:
-            accepted = (scores[:, :-1] >= self._least_scores).all(axis=1)
+            accepted = (scores[:, :-1] >= self.least_scores).all(axis=1)
         else:
             accepted = scores[:, 0] > 0
         return accepted, scores[accepted].mean(axis=1) if self.mean_score else scores[accepted, -1]
@@ -95,7 +97,7 @@ class Rejectors(Part):
         return starts[accepted], scores
 
     @cached_property
-    def _least_scores(self) -> np.ndarray:
+    def least_scores(self) -> np.ndarray:
         """The score at which each rejector's confidence reaches the threshold."""
         logistic = np.arctanh(2 * self.threshold - 1)
         scores = [s.score_of(self.threshold) if self.by_vote else logistic for s in self.stages]
@@ -107,7 +109,7 @@ class Rejectors(Part):
         """Each mask of `survivors`, with the scores that the rejectors so far gave its windows."""
         alive, so_far = self.edge_filter.mask(maps, grid), []
         yield alive, []
-        for stage, least in zip(self.stages, self._least_scores, strict=True):
+        for stage, least in zip(self.stages, self.least_scores, strict=True):
             _, scores = _scores(stage, maps, offsets, alive)
             passed, alive = scores >= least, alive.copy()
             alive[alive] = passed

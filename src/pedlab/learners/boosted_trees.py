@@ -37,6 +37,10 @@ class BoostedTrees(Part, Model):
             raise PedlabError("leaves, and their sums, must be finite")
 
     @property
+    def features_used(self) -> int:
+        return int(self.features.max()) + 1
+
+    @property
     def tree_count(self) -> int:
         return len(self.leaves)
 
@@ -74,7 +78,7 @@ class BoostedTrees(Part, Model):
         self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
     ) -> np.ndarray:
         if self.depth != 2:
-            return self.score_at(buffer, np.add.outer(starts, np.arange(run)).ravel(), offsets)
+            return super().score_runs(buffer, starts, offsets, run)
         starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
         return _score_runs(buffer, starts, used, self.thresholds, self.leaves, run).ravel()
 

@@ -50,6 +50,10 @@ class Forest(Part, Model):
             raise PedlabError("the forest's nodes do not form trees")
 
     @property
+    def features_used(self) -> int:
+        return int(self.features.max()) + 1
+
+    @property
     def tree_count(self) -> int:
         return len(self.roots)
 

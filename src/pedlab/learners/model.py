@@ -14,8 +14,10 @@ class Model(ABC):
     RUN: ClassVar[int]
     """The length of run that `score_runs` is fastest on."""
 
-    features: np.ndarray
-    """The feature that each node tests."""
+    @property
+    @abstractmethod
+    def features_used(self) -> int:
+        """The shortest descriptor that it can read."""
 
     @property
     @abstractmethod
@@ -25,11 +27,11 @@ class Model(ABC):
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Score windows in place: feature f of window i is `buffer[starts[i] + offsets[f]]`."""
 
-    @abstractmethod
     def score_runs(
         self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
     ) -> np.ndarray:
-        """`score_at` for the `run` consecutive windows from each start, as vector operations."""
+        """`score_at` for the `run` consecutive windows from each start. Trees do it as vectors."""
+        return self.score_at(buffer, np.add.outer(starts, np.arange(run)).ravel(), offsets)
 
     @abstractmethod
     def confidence(self, scores: np.ndarray) -> np.ndarray:

@@ -47,12 +47,14 @@ def nearest(
     xp, side = device.xp, device.block
     rows = np.full(len(queries), -1)
     least = np.full(len(queries), np.inf) if within is None else within.astype(float)
+    # Products of floats far from zero would lose their differences.
+    origin = 0 if X.dtype == np.uint8 else X[0].astype(float)
     for start in range(0, len(queries), side):
         part = slice(start, min(start + side, len(queries)))
-        asking = Rows(X[queries[part]], device)
+        asking = Rows(X[queries[part]] - origin, device)
         for first in range(0, len(references), side):
             block = references[first : first + side]
-            distances = asking.squared_distances(Rows(X[block], device))
+            distances = asking.squared_distances(Rows(X[block] - origin, device))
             distances[xp.asarray(queries[part, None]) == xp.asarray(block)] = np.inf
             best = device.to_numpy(xp.min(distances, axis=1))
             found = block[device.to_numpy(xp.argmin(distances, axis=1))]

@@ -20,6 +20,8 @@ from pedlab.training.fairtrain.splicing import splice_mistakes, weighted_subset
 _log = logging.getLogger(__name__)
 _GENERATIONS = 10
 
+Weighting = Literal["score", "out_of_bag"]
+
 
 @dataclass(eq=False)
 class EmRun(Part):
@@ -48,6 +50,19 @@ class EmRun(Part):
         """Each sample's mean credit, and 1 before it has any."""
         return np.where(self.times_credited, self.credit / np.maximum(self.times_credited, 1), 1)
 
+    @property
+    def facts(self) -> dict[str, float]:
+        """What the table of training records."""
+        weights = self.weights[self.times_drawn > 0]
+        return {
+            "EM: iterations": len(self.scores),
+            "EM: best iteration": int(self.scores.argmax()) + 1,
+            "EM: mean weight": float(weights.mean()),
+            "EM: standard deviation of the weights": float(weights.std()),
+            "EM: least weight": float(weights.min()),
+            "EM: greatest weight": float(weights.max()),
+        }
+
     def add(self, samples: Samples) -> None:
         self.pool += samples
         self.credit, self.times_credited, self.times_drawn = (
@@ -69,7 +84,7 @@ class Em(Part):
     """After each tenth of the run, the pool gains this share of the full size."""
     uniform: bool = False
     """The control: record the weights, but draw without them."""
-    weighting: Literal["score", "out_of_bag"] = "score"
+    weighting: Weighting = "score"
     """A sample weighs the mean score of the models that drew it (Eq. 2).
 
     Or, beyond the paper, the share of the models that did not draw it and yet classify it rightly.
@@ -89,7 +104,7 @@ class Em(Part):
         check_labels(training.labels, len(training))
         check_labels(validation.labels, len(validation))
         seed = int(rng.integers(2**63))
-        settings = f"{self} {seed} {code_version}"
+        settings = self, seed, code_version
         fingerprint = _fingerprint(settings, space, training, validation) if checkpoint else ""
         run = _resume(checkpoint, fingerprint) or _start(fingerprint, training, validation)
 
@@ -180,8 +195,8 @@ def _resume(checkpoint: Path | None, fingerprint: str) -> EmRun | None:
     return run
 
 
-def _fingerprint(settings: str, space: SampleSpace, *sets: Samples) -> str:
-    digest = hashlib.sha256(settings.encode())
+def _fingerprint(settings: tuple, space: SampleSpace, *sets: Samples) -> str:
+    digest = hashlib.sha256(repr(settings).encode())
     for array in (space.X, space.upper, *(part for of in sets for part in (of.keys, of.labels))):
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).data)

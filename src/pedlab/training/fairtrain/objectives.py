@@ -66,6 +66,18 @@ class WindowLamr(Part):
         return 0.5
 
 
+@dataclass(frozen=True)
+class BalancedAccuracy(Part):
+    """The mean of both classes' recalls, for data that are not windows."""
+
+    def score(self, confidences: np.ndarray, labels: np.ndarray) -> float:
+        is_right = (confidences >= 0.5) == labels
+        return float(is_right[labels].mean() + is_right[~labels].mean()) / 2
+
+    def operating_point(self, confidences: np.ndarray, labels: np.ndarray) -> float:
+        return 0.5
+
+
 def _histograms(confidences: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """How many negatives, and how many positives, lie from each level up to the next."""
     check_labels(labels, len(confidences))
