@@ -14,6 +14,7 @@ from pedlab.learners.laplace import log_likelihood
 _NEWTON_STEPS = 50
 _CHANGES_A_ROUND = 50
 _PATIENCE = 5
+_AHEAD = 24  # likely choices that share one pass over the basis
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,13 +95,18 @@ def _improved_variances(
     quality = basis @ (y - p)
     variances = fit.variances.copy()
     updates, gains = np.zeros((changes, len(basis))), np.zeros(changes)
+    couplings: dict[int, np.ndarray] = {}
     for change in range(changes):
         shifts, benefits = _best_shifts(sparsity, quality, variances)
-        chosen = benefits.argmax()
+        chosen = int(benefits.argmax())
         if benefits[chosen] < tolerance / changes:
             break
-        update = basis @ (curvature * basis[chosen]) - explained[:, chosen] @ explained
-        update -= (gains * updates[:, chosen]) @ updates
+        if chosen not in couplings:
+            ranked = np.argsort(-benefits, kind="stable")
+            likely = ranked[~np.isin(ranked, list(couplings))][: min(_AHEAD, changes - change)]
+            rows = (curvature * basis[likely]) @ basis.T - explained[:, likely].T @ explained
+            couplings.update(zip(likely.tolist(), rows, strict=True))
+        update = couplings[chosen] - (gains * updates[:, chosen]) @ updates
         gain = shifts[chosen] / (1 + shifts[chosen] * sparsity[chosen])
         quality = quality - gain * quality[chosen] * update
         sparsity = sparsity - gain * update**2
