@@ -28,7 +28,7 @@ from pedlab.training.fairtrain.distances import Rows, nearest
 from pedlab.training.fairtrain.tomek import tomek_negatives
 
 ACF, NMS = Acf(), GreedyNms(0.65, 0.5)
-SCORE_TOLERANCE, PROBABILITY_TOLERANCE = 1e-3, 1e-4  # as docs/gpu.md states
+SCORE_TOLERANCE, PROBABILITY_TOLERANCE = 1e-3, 1e-4  # as docs/architecture.md states
 
 
 def need_gpu():
