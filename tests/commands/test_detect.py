@@ -15,6 +15,7 @@ import pytest
 from PIL import Image
 
 import pedlab
+from pedlab.commands.sources import Sources
 from pedlab.datasets.images import read_image
 from pedlab.datasets.mot import Mot
 from pedlab.datasets.seq import write_seq
@@ -22,8 +23,7 @@ from pedlab.datasets.vbb import Labelled, write_vbb
 from pedlab.datasets.videos import Video
 from pedlab.features.acf import Acf
 from pedlab.features.pyramid import Pyramid
-from pedlab.formats.csv_reader import read_detections
-from pedlab.formats.results import read_results, read_unmatched_results
+from pedlab.formats.results import read_detections, read_results
 
 
 def find_red(image, min_height):
@@ -278,7 +278,7 @@ def test_every_format_is_read_back_with_namesakes_apart(command, kind, out):
     assert found["image"][::2].tolist() == [scene.name for scene in dataset.test]
     expected = [[*scene.people[0], 5 if kind == "csv" else 0.9] for scene in dataset.test]
     np.testing.assert_allclose(found.iloc[::2, 1:6], expected, atol=1e-4)
-    unmatched = read_unmatched_results(Path(out), Path("data"))
+    unmatched = Sources().unmatched(Path(out), Path("data")).table
     np.testing.assert_array_equal(unmatched.iloc[:, 1:], found.iloc[:, 1:])
     assert unmatched["image"].nunique() == 6
 

@@ -145,5 +145,5 @@ def test_coco_ids_come_before_stems_and_never_mix_with_them(command):
     Path("d.json").write_text(json.dumps(found))
     report = json.loads(command("evaluate", "truth.json", "d.json", "--json").out)
     assert (report["detections"], report["highest_fppi"]) == (1, 0)
-    Path("d.json").write_text(json.dumps([*found, found[0] | {"image_id": 3}]))
+    Path("d.json").write_text(json.dumps([*found, *(found[0] | {"image_id": n} for n in (1, 3))]))
     assert "no image with the id 3" in command("evaluate", "truth.json", "d.json").err

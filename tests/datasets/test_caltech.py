@@ -126,13 +126,12 @@ def test_the_demo_has_pictures_on_exactly_the_scored_frames(tmp_path):
 def test_all_official_figures(shared, tmp_path):
     with tarfile.open(shared / "data/Caltech/data-USA.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
-    frames = Caltech().read_test_frames(tmp_path)
-    everybody = frames.as_test_set("All")
+    everybody = Caltech().read_everybody(tmp_path, training=False)
     assert (len(everybody.test), everybody.caveat) == (4024, "")
     found = {name: read_results(tmp_path / "res" / name, everybody) for name in ("HOG", "CCF")}
     found["HOG"] = scale_heights(found["HOG"], 100 / 128)
     for row in pd.read_csv(shared / "reference/caltech-lamr.csv").itertuples():
-        matches = match_test(frames.as_test_set(row.setup), found[row.detector])
+        matches = match_test(Caltech(setup=row.setup).apply_setup(everybody), found[row.detector])
         assert matches.people.sum() == row.pedestrians
         assert lamr(matches) == pytest.approx(row.lamr, abs=1e-6)
 

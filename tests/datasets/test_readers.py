@@ -146,7 +146,7 @@ def test_ignore_regions_from_annotations_alone(tmp_path, kind, name, text):
     ("kind", "name", "text", "cause"),
     [
         ("yolo", "a.txt", "0 50 50 20 40", "pixels"),
-        ("yolo", "a.txt", "0 .1 .1 .2 .1 .2 .2", "7 fields"),
+        ("yolo", "a.txt", "0 .1 .1 .2 .1 .2", "6 fields"),
         ("yolo", "a.txt", "0 .5 .5 .1 .1\n1 .5 .5 .1 .1", "no class is named person"),
         ("yolo", "labels/b.txt", "", "has no image"),
         ("csv", "a.csv", "image,x1,y1,x2,y2\na,5,5,4,9", "line 2: xmax = '4' gives a negative"),

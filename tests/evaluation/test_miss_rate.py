@@ -14,7 +14,7 @@ from pedlab.datasets.inria import Inria
 from pedlab.evaluation.bootstrap import estimate, mean, sample_weights
 from pedlab.evaluation.matching import match
 from pedlab.evaluation.miss_rate import highest_fppi, lamr, miss_rate_curve, weighted_lamr
-from pedlab.formats.csv_reader import read_detections
+from pedlab.formats.results import read_detections
 
 HERE, THERE, NOWHERE = (0, 0, 41, 100), (200, 0, 41, 100), (500, 0, 41, 100)
 

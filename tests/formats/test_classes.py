@@ -1,8 +1,14 @@
+import numpy as np
 import pytest
 
-from pedlab.formats.classes import NoSuchClass, is_person
+from pedlab.formats.classes import NoSuchClass, person_classes
 
 STRAY = ["<b>{}</b>", "{}<br/>", "{}&nbsp;", "&lt;i&gt;{}", "\ufeff{}", "{}\u200b", "\x00{}\x1a"]
+
+
+def is_person(labels, wanted):
+    people = person_classes({label: label for label in labels}, wanted)
+    return np.array([label in people for label in labels])
 
 
 @pytest.mark.parametrize("stray", [*STRAY, "<{}>"])

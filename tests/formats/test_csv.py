@@ -3,9 +3,8 @@ import pytest
 
 from pedlab import PedlabError
 from pedlab.core.scenes import Scene
-from pedlab.formats.csv_reader import read_detections
 from pedlab.formats.csv_writer import COLUMNS, write_detections
-from pedlab.formats.image_names import scene_names
+from pedlab.formats.results import read_detections
 
 HEADER = "image,x,y,w,h,score,probability\n"
 CLEAN = HEADER + "007,-1.5,2,41,100.25,1e3,0.75\nNA,3,4,5,6,-0.125,0\n"
@@ -23,6 +22,18 @@ def read(tmp_path):
 
 def scenes(*names):
     return [Scene(name, None, name) for name in names]
+
+
+@pytest.fixture
+def scene_names(tmp_path):
+    def names(images, known):
+        rows = "".join(f"{image},1,2,3,4,5,1\n" for image in images)
+        (tmp_path / "names.csv").write_text(HEADER + rows)
+        return dict(
+            zip(images, read_detections(tmp_path / "names.csv", known)["image"], strict=True)
+        )
+
+    return names
 
 
 @pytest.mark.parametrize(
@@ -49,7 +60,7 @@ def test_every_way_of_saving_gives_the_same_rows(read, text):
     ("text", "cause"),
     [
         ("", "lacks image"),
-        (CLEAN.replace("score", "quality"), "lacks score"),
+        (CLEAN.replace("score,probability", "quality,odds"), "lacks score"),
         (CLEAN.replace("probability", "score"), "more than one column score"),
         (CLEAN.replace("-0.125", "NaN"), "line 3: score = 'NaN' is not a finite"),
         (CLEAN.replace(",41,", ",,"), "line 2: w = '' is not a finite"),
@@ -80,7 +91,7 @@ def test_an_empty_file_of_detections_and_an_empty_probability_column(read):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_writing_keeps_names_and_neighbouring_scores_apart(tmp_path, dtype):
     close = np.array([0.7, np.nextafter(dtype(0.7), dtype(1))], dtype)
-    found = np.rec.fromarrays([close] * 6, names=COLUMNS[1:])
+    found = np.rec.fromarrays([100 * close] * 4 + [close] * 2, names=COLUMNS[1:])
     names = ['a, "b" é', "=1+1"]
     write_detections(tmp_path / "d.csv", [(name, found) for name in names])
     assert "\n=" not in (tmp_path / "d.csv").read_text(encoding="utf-8")
@@ -101,7 +112,7 @@ def test_writing_keeps_names_and_neighbouring_scores_apart(tmp_path, dtype):
         ("2.png", "night/2"),
     ],
 )
-def test_paths_find_their_scene(image, name):
+def test_paths_find_their_scene(scene_names, image, name):
     known = scenes("x", "v1.2", "day/1", "night/1", "night/2")
     assert scene_names([image], known) == {image: name}
 
@@ -115,6 +126,6 @@ def test_paths_find_their_scene(image, name):
         (["a/x.png", "b/x.png"], "both look like"),
     ],
 )
-def test_unclear_names_are_refused(images, cause):
+def test_unclear_names_are_refused(scene_names, images, cause):
     with pytest.raises(PedlabError, match=cause):
         scene_names(images, scenes("x", "day/1", "night/1"))

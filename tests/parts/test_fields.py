@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pedlab import PedlabError, load_detector
-from pedlab.datasets.mot import Mot
+from pedlab.datasets.citypersons import CityPersons
 from pedlab.detection.soft_nms import SoftNms
 from pedlab.learners.logitboost import LogitBoost
 from pedlab.learners.svm import LinearSvm
@@ -95,7 +95,7 @@ def test_equal_parts_give_equal_bytes_at_any_time(tmp_path):
 
 
 def test_an_empty_field_stays_empty_whatever_its_default(tmp_path):
-    content = Mot(person_class=None), None
-    assert Mot().person_class is not None
-    save(content, tmp_path / "mot.h5")
-    assert load(tmp_path / "mot.h5", tuple) == content
+    content = CityPersons(align=None), None
+    assert CityPersons().align is not None
+    save(content, tmp_path / "reader.h5")
+    assert load(tmp_path / "reader.h5", tuple) == content

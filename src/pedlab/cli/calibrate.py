@@ -1,25 +1,21 @@
 """The options of `pedlab calibrate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from pedlab.cli.options import (
-    Classes,
-    DatasetClasses,
-    DatasetFormat,
-    DetectionsFormat,
-    Json,
-    Plot,
-    Split,
-    TestShare,
-)
+from pedlab.cli.options import Json, Plot, with_sources
 from pedlab.commands.startup import loading
 
+if TYPE_CHECKING:
+    from pedlab.commands.sources import Sources
 
+
+@with_sources
 def calibrate(
+    sources: "Sources",
     paths: Annotated[
         list[Path],
         Argument(
@@ -45,16 +41,10 @@ def calibrate(
     uncertain: Annotated[
         int | None, Option(metavar="N", min=1, help="List the N most uncertain detections.")
     ] = None,
-    setup: Annotated[str | None, Option(metavar="NAME", help="A Caltech set-up.")] = None,
+    setup: Annotated[str | None, Option(metavar="NAME", help="A benchmark's set-up.")] = None,
     height_scale: Annotated[
         str | None, Option(metavar="FACTOR", help="Shrink padded boxes, as by 100/128.")
     ] = None,
-    classes: Classes = None,
-    dataset_classes: DatasetClasses = None,
-    dataset_format: DatasetFormat = None,
-    detections_format: DetectionsFormat = None,
-    split: Split = None,
-    test_share: TestShare = None,
     plot: Plot = None,
     as_json: Json = False,
 ) -> None:
@@ -68,11 +58,7 @@ def calibrate(
         raise typer.BadParameter("--apply fits nothing, so it takes no option of fitting")
     with loading():
         from pedlab.commands.calibrate import Outputs, apply, fit
-        from pedlab.commands.sources import Sources
 
-    sources = Sources(
-        dataset_format, detections_format, classes, dataset_classes, split, test_share
-    )
     outputs = Outputs(out, uncertain, save, plot, as_json)
     if saved:
         apply(saved, paths[0] if len(paths) == 2 else None, paths[-1], sources, outputs)

@@ -20,11 +20,11 @@ from pedlab.commands.reports import (
     with_intervals,
 )
 from pedlab.commands.sources import Sources, check_output, parse_factor
+from pedlab.core.files import keeping_inputs
 from pedlab.evaluation.bootstrap import estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.probabilities import brier_score, calibration_error, reliability_bins
 from pedlab.formats.csv_writer import Found, print_detections, write_detections
-from pedlab.formats.results import read_unmatched_results
 from pedlab.storage import load, save
 
 _METRICS = {"brier": brier_score, "calibration_error": calibration_error}
@@ -39,9 +39,11 @@ class Outputs:
     as_json: bool = False
 
     def check(self, inputs: Sequence[Path]) -> None:
-        check_output("--out", self.out, (".csv",), inputs)
-        check_output("--save", self.save, (".h5", ".hdf5"), inputs)
-        check_output("--plot", self.plot, FIGURE_SUFFIXES, inputs)
+        check_output("--out", self.out, (".csv",))
+        check_output("--save", self.save, (".h5", ".hdf5"))
+        check_output("--plot", self.plot, FIGURE_SUFFIXES)
+        with keeping_inputs({"--out": self.out, "--save": self.save, "--plot": self.plot}, inputs):
+            pass
 
 
 def fit(
@@ -56,7 +58,7 @@ def fit(
 ) -> None:
     outputs.check([location, path])
     (dataset,) = sources.test_sets(location, [setup] if setup else []).values()
-    given = sources.detections(path, dataset)
+    given = sources.results(path, dataset).table
     examples = CalibrationSet.of(dataset, given, parse_factor(height_scale))
     calibration, matches = examples.fit(method, max_missed), examples.matches
     trials = {name: examples.cross_validate(name) for name in METHODS}
@@ -86,7 +88,7 @@ def fit(
 def apply(saved: Path, images: Path | None, path: Path, sources: Sources, outputs: Outputs) -> None:
     outputs.check([path])
     calibration = load(saved, Calibration)
-    given = read_unmatched_results(path, images, sources.detections_format, sources.person_class)
+    given = sources.unmatched(path, images).table
     calibrated = _with_probabilities(given, calibration)
     if outputs.out:
         write_detections(outputs.out, _rows(_kept(calibrated, calibration)))

@@ -3,51 +3,38 @@
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pedlab.commands.reports import (
     FIGURE_SUFFIXES,
     Report,
-    align,
     caveat_lines,
-    show,
+    circumstance_rows,
+    circumstances,
     with_intervals,
 )
+from pedlab.commands.score_reports import AVERAGE_PRECISIONS, Score, as_text, plot, write_table
 from pedlab.commands.sources import Sources, check_output, parse_factor
 from pedlab.core.errors import PedlabError
+from pedlab.core.files import keeping_inputs
 from pedlab.core.scenes import Dataset
-from pedlab.evaluation.bootstrap import Estimate
-from pedlab.evaluation.matching import Matches
-from pedlab.evaluation.miss_rate import REFERENCE_FPPI, highest_fppi, miss_rate_curve
-from pedlab.evaluation.scoring import match_test, scale_heights
-from pedlab.evaluation.summary import LABELS, summarise
-from pedlab.reporting.tables import result, write_table
+from pedlab.evaluation.miss_rate import highest_fppi
+from pedlab.evaluation.scoring import average_precisions, scale_heights, score_detections
+from pedlab.formats.results import Results
 
 
-@dataclass(frozen=True, eq=False)
-class _Score:
-    detector: str
-    setup: str
-    caveat: str
-    detections: int
-    matches: Matches
-    estimates: dict[str, Estimate]
+@dataclass(frozen=True)
+class Outputs:
+    """What to write, and how to print."""
 
-    def report(self) -> Report:
-        return {
-            "detector": self.detector,
-            "setup": self.setup,
-            "caveat": self.caveat,
-            "images": len(self.matches.people),
-            "pedestrians": int(self.matches.people.sum()),
-            "detections": self.detections,
-            "highest_fppi": highest_fppi(self.matches),
-            "lamr": None,
-            **with_intervals(self.estimates),
-        }
+    table: Path | None = None
+    plot: Path | None = None
+    errors: Path | None = None
+    as_json: bool = False
 
 
 def run(
@@ -56,35 +43,38 @@ def run(
     sources: Sources,
     setups: Sequence[str] | None,
     height_scales: Sequence[str],
-    table: Path | None,
-    plot: Path | None,
-    as_json: bool,
+    outputs: Outputs,
 ) -> None:
-    check_output("--table", table, (".csv", ".md", ".tex"), [location, *paths])
-    check_output("--plot", plot, FIGURE_SUFFIXES, [])
-    if plot and (setups is None or len(setups) > 1):
-        raise PedlabError("--plot draws one set-up; name it with --setup")
+    """Score each detector under each set-up. None stands for all set-ups."""
+    check_output("--table", outputs.table, (".csv", ".md", ".tex"))
+    check_output("--plot", outputs.plot, FIGURE_SUFFIXES)
+    check_output("--errors", outputs.errors, (".html",))
     named = _named(paths)
     scales = _scales(height_scales, list(named))
-    datasets = sources.test_sets(location, setups)
-    first = next(iter(datasets.values()))
-    detections = {
-        name: scale_heights(sources.detections(path, first), scales[name])
-        for name, path in named.items()
-    }
-    scores = [score for setup in datasets.items() for score in _compare(*setup, detections)]
-    if not any(score.estimates for score in scores):
-        raise PedlabError(f"{location} holds no people to score, so there is no miss rate")
-    if table:
-        _write_table(scores, table)
-    if plot:
-        _plot(scores, plot)
-    reports = [score.report() for score in scores]
-    if as_json:
+    files = {"--table": outputs.table, "--plot": outputs.plot, "--errors": outputs.errors}
+    with keeping_inputs(files, [location, *paths]):
+        datasets = list(sources.test_sets(location, setups).values())
+        if len(datasets) > 1 and (outputs.plot or outputs.errors):
+            raise PedlabError("--plot and --errors show one set-up; name it with --setup")
+        everybody = datasets[0].everybody
+        if not any(len(scene.people) for dataset in datasets for scene in dataset.test):
+            raise PedlabError(f"{location} holds no people to score, so there is no miss rate")
+        results = {}
+        for name, path in named.items():
+            read = sources.results(path, everybody)
+            results[name] = replace(read, table=scale_heights(read.table, scales[name]))
+        scores = list(_compare(datasets, results))
+        if outputs.errors:
+            _explain(outputs.errors, datasets[0], scores)
+        if outputs.table:
+            write_table(scores, outputs.table)
+        if outputs.plot:
+            plot(scores, outputs.plot)
+    reports = [score.report for score in scores]
+    if outputs.as_json:
         print(json.dumps(reports if len(reports) > 1 else reports[0], indent=2))
     else:
-        lines = _tabulate(reports) if len(reports) > 1 else _describe(reports[0])
-        print(*lines, *_notes(reports), sep="\n")
+        print(*as_text(reports), sep="\n")
 
 
 def _named(paths: Sequence[Path]) -> dict[str, Path]:
@@ -111,71 +101,47 @@ def _scales(options: Sequence[str], detectors: Sequence[str]) -> dict[str, float
     return {name: scales.get(name, scales.get("", 1.0)) for name in detectors}
 
 
-def _compare(
-    setup: str, dataset: Dataset, detections: Mapping[str, pd.DataFrame]
-) -> Iterator[_Score]:
-    baseline = None
-    for detector, rows in detections.items():
-        matches = match_test(dataset, rows)
-        estimates = summarise(matches) if matches.people.any() else {}
-        if baseline:
-            estimates["lamr_difference"] = estimates["lamr"] - baseline
-        baseline = baseline or estimates.get("lamr")
-        yield _Score(detector, setup, dataset.caveat, len(rows), matches, estimates)
-
-
-def _describe(report: Report) -> list[str]:
-    interval = "  (95% interval {} to {})"
-    rows = [
-        (label, show(report, name, ".2%" if name == "lamr" else ".3f", interval))
-        for name, label in LABELS.items()
-        if report.get(name) is not None
-    ]
-    rows += [(name.capitalize(), report[name]) for name in ("images", "pedestrians", "detections")]
-    return align([*rows, ("Highest FPPI", f"{report['highest_fppi']:.3g}")])
-
-
-def _tabulate(reports: Sequence[Report]) -> list[str]:
-    columns = {
-        "Set-up": [report["setup"] for report in reports],
-        "Detector": [report["detector"] for report in reports],
-        "Pedestrians": [str(report["pedestrians"]) for report in reports],
-        "LAMR (95% interval)": [show(report, "lamr", ".2%") for report in reports],
-        f"Minus {reports[0]['detector']}, paired": [
-            show(report, "lamr_difference", "+.2%") for report in reports
-        ],
-        "Highest FPPI": [f"{report['highest_fppi']:.3g}" for report in reports],
+def _compare(datasets: Sequence[Dataset], results: Mapping[str, Results]) -> Iterator[Score]:
+    """Average precision knows no set-ups, so it is that on everybody."""
+    everybody = datasets[0].everybody
+    precisions = {
+        name: average_precisions(everybody, each.table) if datasets[0].unfiltered else {}
+        for name, each in results.items()
     }
-    filled = [(heading, *cells) for heading, cells in columns.items() if any(cells)]
-    return align(list(zip(*filled, strict=True)))
+    for dataset in datasets:
+        baseline = None
+        for detector, everything in results.items():
+            within = everything.within(dataset)
+            evaluation = score_detections(dataset, within.table, ap=not dataset.unfiltered)
+            estimates = evaluation.estimates and evaluation.estimates | precisions[detector]
+            if baseline:
+                compared = ("lamr", *AVERAGE_PRECISIONS)
+                estimates |= {f"{n}_difference": estimates[n] - baseline[n] for n in compared}
+            baseline = baseline or estimates
+            report = {
+                "detector": detector,
+                **circumstances(dataset, within),
+                "highest_fppi": highest_fppi(evaluation.matches),
+                "lamr": None,
+                **with_intervals(estimates),
+                "notes": [*evaluation.notes, *_notes(dataset, detector, within.table)],
+            }
+            yield Score(report, within.table, evaluation.matches, estimates)
 
 
-def _notes(reports: Sequence[Report]) -> list[str]:
-    notes = []
-    if any(report["highest_fppi"] < REFERENCE_FPPI[-1] for report in reports):
-        which = "The curve ends before 1 FPPI, so" if len(reports) == 1 else "Below 1 FPPI,"
-        notes.append(f"{which} a score cut-off may have raised the LAMR.")
-    return notes + caveat_lines(reports[0]["caveat"])
+def _notes(dataset: Dataset, detector: str, detections: pd.DataFrame) -> Iterator[str]:
+    if dataset.unfiltered:
+        yield "AP counts everybody in every image, whatever the set-up."
+    if len(detections) > 1 and np.ptp(detections["score"].to_numpy()) == 0:
+        yield f"All scores of {detector} are equal, so the order of its rows shapes the curve."
 
 
-def _write_table(scores: Sequence[_Score], path: Path) -> None:
-    labels = {"lamr": "LAMR (%)", "lamr_difference": f"LAMR minus {scores[0].detector} (points)"}
-    rows = [
-        {"setup": score.setup, "detector": score.detector, "metric": (LABELS | labels)[name]}
-        | result(estimate, score.caveat, scale=100 if name in labels else 1)
-        for score in scores
-        for name, estimate in score.estimates.items()
-    ]
-    write_table(pd.DataFrame(rows), path)
+def _explain(page: Path, dataset: Dataset, scores: Sequence[Score]) -> None:
+    from pedlab.commands.errors import explain  # slow to import
 
-
-def _plot(scores: Sequence[_Score], path: Path) -> None:
-    from pedlab.reporting.miss_rate_plot import plot_miss_rates  # matplotlib is slow to import
-
-    curves = [
-        miss_rate_curve(score.matches).assign(
-            detector=score.detector, lamr=score.estimates["lamr"].value, data=score.caveat
-        )
-        for score in scores
-    ]
-    plot_miss_rates(pd.concat(curves), path)
+    reports: list[Report] = [score.report for score in scores]
+    found = {score.report["detector"]: (score.detections, score.matches) for score in scores}
+    notes = [f"{label}: {text}" for label, text in circumstance_rows(reports)]
+    errors = explain(page, dataset.test, found, notes=notes + caveat_lines(dataset.caveat))
+    for report in reports:
+        report["errors"] = errors[report["detector"]]

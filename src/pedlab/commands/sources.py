@@ -1,89 +1,125 @@
 """The annotations and detections that `evaluate` and `calibrate` are pointed at."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from pedlab.commands.startup import loading
 from pedlab.core.errors import PedlabError
-from pedlab.core.scenes import Dataset
-from pedlab.datasets.inria import FOLDER_NAME
+from pedlab.core.scenes import Dataset, Scene
+from pedlab.datasets.image_files import image_names
+from pedlab.datasets.images import read_image
 from pedlab.datasets.layouts import KINDS, recognise
-from pedlab.formats.classes import NoSuchClass, PersonClass
-from pedlab.formats.results import read_results
+from pedlab.datasets.reader import Reader
+from pedlab.formats.classes import NoSuchClass
+from pedlab.formats.result_files import recognise_results
+from pedlab.formats.results import Results, open_results
 from pedlab.parts import part_class
 
 _OPTIONS = {
     "person_class": "--dataset-class",
     "test_split": "--split",
-    "test_share": "--test-share",
+    "box_format": "--dataset-box-format",
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Sources:
-    dataset_format: str | None = None
-    detections_format: str | None = None
-    classes: Sequence[str] | None = None
-    dataset_classes: Sequence[str] | None = None
+    """How to read the files, as the options of `pedlab.cli.options.with_sources` say."""
+
     split: str | None = None
     test_share: float | None = None
-
-    @property
-    def person_class(self) -> PersonClass:
-        return tuple(self.classes) if self.classes else None
+    heights: str | None = None
+    visibility: str | None = None
+    iou: float | None = None
+    aspect: float | None = None
+    classes: Sequence[str] | None = None
+    dataset_classes: Sequence[str] | None = None
+    dataset_format: str | None = None
+    detections_format: str | None = None
+    image_ids: str | None = None
+    score_column: int | None = None
+    box_format: str | None = None
+    dataset_box_format: str | None = None
+    align: str | None = None
 
     def test_sets(self, location: Path, setups: Sequence[str] | None) -> dict[str, Dataset]:
         """The data under each set-up: the usual one if none is named, and all of them for None."""
         kind = self.dataset_format or recognise(location)
         if kind not in KINDS:
             raise PedlabError(f"unknown format {kind!r}; data sets are one of {', '.join(KINDS)}")
-        if kind == "caltech":
-            from pedlab.datasets.caltech_setups import SETUPS, setup_name
+        with loading():
+            reader, everybody = self._read(kind, location)
+        names = reader.benchmark.setups if setups is None else setups
+        names = [name for name in names if name.lower() != everybody.name.lower()]
+        datasets = (replace(reader, setup=n).apply_setup(everybody) for n in names or [None])
+        return {dataset.setup or dataset.name: dataset for dataset in datasets}
 
-            reader = self._reader(kind, self.dataset_classes)
-            names = SETUPS if setups is None else [*map(setup_name, setups or [reader.setup])]
-            frames = reader.read_test_frames(location)
-            return {name: frames.as_test_set(name) for name in names}
-        dataset = self._read(kind, location)
-        for setup in setups or ():
-            if setup.lower() != dataset.name.lower():
-                raise PedlabError(f"unknown set-up {setup!r}; this data has only {dataset.name!r}")
-        return {dataset.name: dataset}
+    def results(self, path: Path, dataset: Dataset | None) -> Results:
+        """A detector's results on the data set's test scenes."""
+        with loading():
+            return open_results(
+                path,
+                dataset,
+                self.detections_format,
+                tuple(self.classes) if self.classes else None,
+                box_format=self.box_format,
+                score_column=self.score_column,
+                image_ids=self.image_ids,
+            )
 
-    def detections(self, path: Path, dataset: Dataset) -> pd.DataFrame:
-        return read_results(path, dataset, self.detections_format, self.person_class)
+    def unmatched(self, path: Path, images: Path | None) -> Results:
+        """Results on images without annotations. Only YOLO's need the images, for their sizes."""
+        if images is None or (self.detections_format or recognise_results(path)) != "yolo":
+            return self.results(path, None)
+        files = {name.rpartition(".")[0]: images / name for name in image_names(images)}
+        scenes = [Scene(n, partial(read_image, file), n, image=file) for n, file in files.items()]
+        if not scenes:
+            raise PedlabError(f"there are no images in {images}")
+        return self.results(path, Dataset("images", [], scenes, {}))
 
-    def _read(self, kind: str, location: Path) -> Dataset:
-        if kind == "inria":
-            nested = location / FOLDER_NAME
-            reader = self._reader(kind, self.dataset_classes)
-            return reader.read_test(nested if nested.is_dir() else location)
+    def _read(self, kind: str, location: Path) -> tuple[Reader, Dataset]:
+        def read(classes: Sequence[str] | None) -> tuple[Reader, Dataset]:
+            reader = self._reader(kind, tuple(classes or ()) or None)
+            return reader, reader.read_everybody(location, training=False)
+
+        has_classes = any(field.name == "person_class" for field in fields(part_class(kind)))
         # Two files may number their classes differently, so a number is the last resort here.
-        names = tuple(name for name in self.classes or () if not name.isdecimal())
-        named = self.dataset_classes or (names if kind not in ("mot", "pets") else ())
+        names = [name for name in self.classes or () if has_classes and not name.isdecimal()]
         try:
-            return self._reader(kind, named).read(location)
-        except NoSuchClass:
-            if named or not self.classes:
-                raise
-            return self._reader(kind, self.classes).read(location)
+            return read(self.dataset_classes or names)
+        except NoSuchClass as error:
+            if self.classes and not (self.dataset_classes or names):
+                return read(self.classes)
+            option = "--dataset-class" if self.classes or self.dataset_classes else "--class"
+            raise NoSuchClass(str(error).replace("--class or person_class", option)) from error
 
-    def _reader(self, kind: str, classes: Sequence[str] | None) -> Any:
+    def _reader(self, kind: str, classes: tuple[str, ...] | None) -> Reader:
+        given: dict[str, Any] = {
+            "person_class": classes,
+            "test_split": self.split,
+            "test_share": self.test_share,
+            "heights": _parse_range("--heights", self.heights),
+            "visibility": _parse_range("--visibility", self.visibility),
+            "iou": self.iou,
+            "aspect": self.aspect,
+            "box_format": self.dataset_box_format,
+            "align": self.align,
+        }
+        settings = {key: value for key, value in given.items() if value is not None}
         reader = part_class(kind)
         known = {field.name for field in fields(reader)}
-        given = dict(
-            zip(_OPTIONS, (tuple(classes or ()) or None, self.split, self.test_share), strict=True)
-        )
-        settings = {key: value for key, value in given.items() if value is not None}
         if unknown := sorted(settings.keys() - known):
-            raise PedlabError(f"{_OPTIONS[unknown[0]]} does not apply to {kind} data")
+            option = _OPTIONS.get(unknown[0], f"--{unknown[0].replace('_', '-')}")
+            raise PedlabError(f"{option} does not apply to {kind} data")
         return reader(**({"test_share": 1.0} if "test_share" in known else {}) | settings)
 
 
 def parse_factor(text: str) -> float:
+    """A number, or a fraction like 100/128."""
     numerator, _, denominator = text.partition("/")
     try:
         return float(numerator) / float(denominator or 1)
@@ -91,13 +127,17 @@ def parse_factor(text: str) -> float:
         raise PedlabError(f"a height scale is like 0.78 or 100/128, not {text!r}") from None
 
 
-def check_output(
-    option: str, path: Path | None, suffixes: Sequence[str], inputs: Iterable[Path]
-) -> None:
-    """Before any work is done."""
-    if path is None:
-        return
-    if path.suffix not in suffixes or path.is_dir():
+def check_output(option: str, path: Path | None, suffixes: Sequence[str]) -> None:
+    """Refuse an output of the wrong type before any work is done."""
+    if path is not None and (path.suffix not in suffixes or path.is_dir()):
         raise PedlabError(f"{option} takes a {' or '.join(suffixes)} file, not {path}")
-    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
-        raise PedlabError(f"{option} would replace the input {path}; choose another file")
+
+
+def _parse_range(option: str, text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    low, _, high = text.partition("..")
+    try:
+        return float(low or 0), float(high or inf)
+    except ValueError:
+        raise PedlabError(f"{option} takes LOW..HIGH, LOW.. or ..HIGH, not {text!r}") from None

@@ -8,16 +8,50 @@ from pedlab.core.errors import PedlabError
 ASPECT = 0.41
 """A standing person's width over their height (Dollár et al. 2012)."""
 
+# Where each format keeps its first x and y and its second, and what that second pair means.
+_FORMATS = {
+    "xywh": ([0, 1, 2, 3], "size"),
+    "xyxy": ([0, 1, 2, 3], "corner"),
+    "cxcywh": ([0, 1, 2, 3], "size about the centre"),
+    "yxyx": ([1, 0, 3, 2], "corner"),
+    "xxyy": ([0, 2, 1, 3], "corner"),
+    "yxhw": ([1, 0, 3, 2], "size"),
+    "yxwh": ([1, 0, 2, 3], "size"),
+    "xyhw": ([0, 1, 3, 2], "size"),
+}
+BOX_FORMATS = tuple(_FORMATS)
+
+
+def to_xywh(boxes: np.ndarray, box_format: str) -> np.ndarray:
+    """Convert (n, 4) boxes from one of `BOX_FORMATS`.
+
+    >>> to_xywh(np.array([[10, 20, 40, 80]]), "xyxy").tolist()
+    [[10, 20, 30, 60]]
+    """
+    if box_format not in _FORMATS:
+        raise PedlabError(f"unknown box format {box_format!r}; use one of {', '.join(_FORMATS)}")
+    if box_format == "xywh":
+        return boxes
+    order, meaning = _FORMATS[box_format]
+    convert = {"size": np.asarray, "corner": from_corners}.get(meaning, from_centres)
+    return convert(boxes[:, order])
+
+
+def are_shares(boxes: np.ndarray) -> bool:
+    """Whether boxes are given as shares of their image. One may overhang it a little."""
+    return bool(boxes.size and boxes.max() <= 1.5 and (boxes % 1).any())
+
 
 def checked_boxes(rows: ArrayLike) -> np.ndarray:
+    """The rows as an (n, 4) array, if they are finite and no size is negative."""
     boxes = np.asarray(rows, dtype=float)
     if boxes.size and boxes.shape[1:] != (4,):
         raise PedlabError("a box must be four numbers")
     boxes = boxes.reshape(-1, 4)
-    wrong = ~np.isfinite(boxes).all(axis=1) | (boxes[:, 2:] < 0).any(axis=1)
-    if wrong.any():
+    if not (np.isfinite(boxes.sum()) and boxes[:, 2:].min(initial=0) >= 0):
+        wrong = ~np.isfinite(boxes).all(axis=1) | (boxes[:, 2:] < 0).any(axis=1)
         raise PedlabError(
-            f"the box {boxes[wrong][0].tolist()} is not finite or has a negative size"
+            f"the box {boxes[wrong.argmax()].tolist()} is not finite or has a negative size"
         )
     return boxes
 
@@ -39,6 +73,12 @@ def by_image(boxes: np.ndarray, image: np.ndarray, images: int) -> list[np.ndarr
     ordered = boxes[np.argsort(image, kind="stable")]
     ends = np.cumsum(np.bincount(image, minlength=images)).tolist()
     return [ordered[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def box_round(points: ArrayLike) -> list[float]:
+    """The x, y, w, h of the least box that holds points given as x, y, x, y, ..."""
+    pairs = np.reshape(np.asarray(points, float), (-1, 2))
+    return [*pairs.min(axis=0).tolist(), *np.ptp(pairs, axis=0).tolist()]
 
 
 def areas(boxes: np.ndarray) -> np.ndarray:

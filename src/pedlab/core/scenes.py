@@ -3,14 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from pedlab.core.boxes import ASPECT
+from pedlab.core.rules import Rules
 
 
 def no_boxes() -> np.ndarray:
+    """An array of shape (0, 4)."""
     return np.empty((0, 4))
 
 
@@ -22,7 +23,7 @@ class Scene:
     read: Callable[[], np.ndarray]
     """Decodes the image to (height, width, 3) RGB bytes."""
     group: str
-    """Scenes of one group share people or background, so no split may part them."""
+    """Scenes of one group share people or background, so no split or resample may part them."""
     people: np.ndarray = field(default_factory=no_boxes)
     ignored: np.ndarray = field(default_factory=no_boxes)
     exhaustive: bool = True
@@ -43,15 +44,35 @@ class Scene:
     visibility: np.ndarray | None = None
     """The share of each person that can be seen, where the annotations say."""
 
+    def changed(self, **fields: Any) -> "Scene":
+        """As `dataclasses.replace`, but quick enough to do for each of a million frames."""
+        scene = object.__new__(Scene)
+        vars(scene).update(vars(self), **fields)
+        return scene
+
 
 @dataclass(frozen=True)
 class Count:
+    """How many of something a copy of a data set has, and how many the official one."""
+
     found: int
     official: int | None = None
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A reader's setting that was not given, and that the annotations do not settle."""
+
+    setting: str
+    taken: str
+    others: Mapping[str, Callable[[Scene], np.ndarray]]
+    """For each other value, a function that gives a scene's people under it."""
+
+
+@dataclass(frozen=True)
 class Dataset:
+    """Scenes to train on and to test on, with the rules of scoring and how they were read."""
+
     name: str
     train: Sequence[Scene]
     test: Sequence[Scene]
@@ -59,16 +80,31 @@ class Dataset:
     synthetic: bool = False
     lengths: Mapping[str, int] = field(default_factory=dict)
     """The number of frames in each video, whether or not they are scenes."""
-    person_ids: tuple[int, ...] = ()
-    """The class numbers that mean a person, where the annotations number their classes."""
-    overlap: float = 0.5
-    """How much a detection must overlap a person or an ignore region."""
-    aspect: float | None = ASPECT
-    """Boxes are reshaped to this width over height before they are matched. None leaves them."""
-    scored_heights: tuple[float, float] = (0, np.inf)
-    """Detections count from the first height up to, but not at, the second."""
+    rules: Rules = field(default_factory=Rules)
+    setup: str = ""
+    """Who is scored, if not everybody."""
+    unfiltered: "Dataset | None" = None
+    """The same before its set-up left out any people or scenes."""
+    split: str = "test"
+    """The part of the data that the test scenes are."""
+    unscored: Mapping[str, Sequence[Scene]] = field(default_factory=dict)
+    """The other parts, by name. Detections on them are no mistake."""
+    rival_splits: tuple[str, ...] = ()
+    """Those of them that the user may have meant, since no split was named."""
+    classes: Mapping[str, str] = field(default_factory=dict)
+    """Each class's name, by the number or name that the annotations give it."""
+    person_classes: tuple[str, ...] = ()
+    """The keys of the classes that are people."""
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    """How many of each thing in the annotations were left out."""
+    doubts: Sequence[Doubt] = ()
     listings: Sequence[Path] = ()
     """Files that were read for all scenes alike, such as lists of classes and of splits."""
+
+    @property
+    def everybody(self) -> "Dataset":
+        """The data set with all people and scenes, whatever the set-up."""
+        return self.unfiltered or self
 
     def files(self, part: Literal["train", "test"], images: bool = True) -> list[Path]:
         """Every file behind the training or the test scenes, in order.

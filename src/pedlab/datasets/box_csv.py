@@ -1,12 +1,15 @@
 """A plain CSV of boxes: `image,x,y,w,h`, or `image,xmin,ymin,xmax,ymax`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from pedlab.core.boxes import to_xywh
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
+from pedlab.datasets.splits import split_word
+from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.formats.coded import Coded
 from pedlab.formats.table import BoxTable, read_box_table
 from pedlab.formats.text import reading
 
@@ -19,35 +22,80 @@ class BoxCsv(StillsReader):
 
     name = "CSV"
 
-    def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        stills = []
-        for path, folders in annotation_files(location, {".csv", ".tsv"}).items():
+    def read_annotations(self, location: Path) -> Annotations:
+        """Files with scores are passed over, since detections often lie beside the annotations."""
+        found, formats = Annotations([]), set()
+        for path, split in annotation_files(location, {".csv", ".tsv"}, by_stem=True).items():
             with reading(path):
-                table = read_box_table(path, [], ["class", "ignore", "split", "sequence", "score"])
-                if "score" not in table.cells:  # detections often lie beside the annotations
-                    stills += _stills(path, table, split_named([*folders, path.stem]))
+                table = read_box_table(path)
+                if "score" not in table:
+                    self._add(found, table, split)
+                    formats.add(table.header.box_format)
                 elif path == location:
                     raise PedlabError("it has scores, so it holds detections and not annotations")
-        return stills, {}
+        # `x` and `y` may be a centre, but corners and centres that are named so are no other.
+        found.box_format = None if formats == {"xywh"} else "xywh"
+        return found
+
+    def _add(self, found: Annotations, table: BoxTable, split: str) -> None:
+        boxed = ~np.all([table.is_blank(role) for role in table.box_roles], axis=0)
+        boxes = table.boxes(self.box_format, boxed)
+        boxes = boxes if self.box_format else to_xywh(boxes, table.header.box_format)
+        classes, names = table.classes(self.person_class)
+        if "class" in table and names != {"": ""}:
+            table.refuse("class", classes.each(lambda label: not label) & boxed, "names no class")
+        found.names |= {key: name for key, name in names.items() if key}
+        flags, splits = table.text("ignore"), table.text("split", split)
+        table.refuse(
+            "ignore", flags.each(lambda cell: cell.lower() not in _YES + _NO), "is neither 0 nor 1"
+        )
+        unknown = splits.each(lambda cell: bool(cell) and not split_word([cell]))
+        table.refuse("split", unknown, "is not train, val or test")
+        keys = [
+            table.images(),
+            splits.respelled(lambda cell: split_word([cell])),
+            table.text("sequence"),
+        ]
+        first, still = _distinct_rows(keys)
+        stills = [
+            Still(table.path, image, part, sequence=sequence or image.rpartition("#")[0], size=size)
+            for image, part, sequence, size in zip(
+                *([key.values[code] for code in key.codes[first].tolist()] for key in keys),
+                _sizes(table, boxes, first, still),
+                strict=True,
+            )
+        ]
+        columns = {
+            "boxes": boxes,
+            "labels": classes.each(str, object),
+            "ignored": flags.each(lambda cell: cell.lower() in _YES),
+            **({"visibility": table.numbers("visibility", boxed)} if "visibility" in table else {}),
+        }
+        rows = np.flatnonzero(boxed)[np.argsort(still[boxed], kind="stable")]
+        ends = np.cumsum(np.bincount(still[boxed], minlength=len(stills))).tolist()
+        for name, column in columns.items():
+            values = column[rows].tolist()
+            for each, start, end in zip(stills, [0, *ends], ends, strict=False):
+                setattr(each, name, values[start:end])
+        found.stills += stills
 
 
-def _stills(path: Path, table: BoxTable, split: str) -> list[Still]:
-    defaults = {"class": "person", "ignore": "", "split": split, "sequence": ""}
-    cells = table.cells.assign(**{k: v for k, v in defaults.items() if k not in table.cells})
-    flags = cells["ignore"].str.lower()
-    table.refuse(~flags.isin(_YES + _NO).to_frame(), "is neither 0 nor 1")
-    parts = cells["split"].map(lambda cell: split_named([cell]))
-    table.refuse(((parts == "") & (cells["split"] != "")).to_frame(), "is not train, val or test")
-    boxed = (cells[table.box_columns] != "").any(axis=1).to_numpy()
-    table.refuse((cells[["class"]] == "")[boxed], "names no class")
-    boxes = np.zeros((len(cells), 4))
-    boxes[boxed] = replace(table, cells=cells[boxed]).numbers()
-    labels, ignored = cells["class"].to_numpy(), flags.isin(_YES).to_numpy()
-    keys = zip(cells["image"], parts, cells["sequence"], strict=True)
-    rows: dict[tuple[str, str, str], list[int]] = {}
-    for row, key in enumerate(keys):
-        rows.setdefault(key, []).extend([row] if boxed[row] else [])
-    return [
-        Still(path, image, part, boxes[r], list(labels[r]), list(ignored[r]), sequence=sequence)
-        for (image, part, sequence), r in rows.items()
-    ]
+def _distinct_rows(columns: list[Coded]) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each combination of values, and each row's combination."""
+    shape = [max(len(column.values), 1) for column in columns]
+    combined = np.ravel_multi_index([column.codes for column in columns], shape)
+    return np.unique(combined, return_index=True, return_inverse=True)[1:]
+
+
+def _sizes(
+    table: BoxTable, boxes: np.ndarray, first: np.ndarray, still: np.ndarray
+) -> list[tuple[int, int] | None]:
+    """Beside corners, `width` and `height` may also be those of the box."""
+    if "image_width" in table and "image_height" in table:
+        sizes = np.column_stack([table.numbers(f"image_{s}", False) for s in ("width", "height")])
+        of_boxes = (
+            (np.abs(sizes - boxes[:, 2:]) <= 1).all(axis=1).mean() > 0.5 if len(sizes) else False
+        )
+        if (sizes > 0).all() and (sizes == sizes[first][still]).all() and not of_boxes:
+            return list(map(tuple, sizes[first].astype(int).tolist()))
+    return [None] * len(first)

@@ -1,13 +1,17 @@
 """COCO JSON. Crowds are ignore regions."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from pedlab.core.boxes import checked_boxes
+from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
+from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.formats.classes import class_key
 from pedlab.formats.text import read_json, reading
 
 
@@ -17,53 +21,89 @@ class Coco(StillsReader):
 
     name = "COCO"
 
-    def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        files = annotation_files(location, {".json"})
-        # COCO's captions and key points describe the same images again.
-        instances = [path for path in files if path.name.startswith("instances")]
-        stills: list[Still] = []
-        names: dict[str, str] = {}
-        for path in instances or files:
-            with reading(path):
-                content = read_json(path)
-                if isinstance(content, dict) and {"images", "annotations"} <= content.keys():
-                    stills += _stills(path, content, split_named([*files[path], path.stem]))
-                    for category in content.get("categories", ()):
-                        key, name = coco_key(category["id"]), str(category["name"])
-                        if names.setdefault(key, name) != name:
-                            raise PedlabError(f"category {key} is {names[key]!r} in another file")
-        return stills, names
+    def read_annotations(self, location: Path) -> Annotations:
+        """An object without a `bbox` has the box round its polygons."""
+        return read_coco(location, "vis_ratio")
 
 
-def coco_key(value: int | float | str) -> str:
-    """One spelling for 7, 7.0 and "7"."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def read_coco(location: Path, visibility_key: str) -> Annotations:
+    """A file or a folder of them. Where objects have `visibility_key`, that is their visibility."""
+    files = annotation_files(location, {".json"}, by_stem=True)
+    # COCO's captions and key points describe the same images again.
+    instances = [path for path in files if path.name.startswith("instances")]
+    found = Annotations([], box_format=None)
+    for path in instances or files:
+        with reading(path):
+            content = read_json(path)
+            if not (isinstance(content, dict) and "images" in content):
+                continue
+            objects = content.get("annotations") or []
+            if len(files) > 1 and objects and all("score" in each for each in objects):
+                found.dropped["files of detections among the annotations"] += 1
+                continue
+            found.stills += _stills(path, content["images"], objects, files[path], visibility_key)
+            for key, name in _categories(content.get("categories") or []).items():
+                if found.names.setdefault(key, name) != name:
+                    raise PedlabError(f"category {key} is {found.names[key]!r} in another file")
+    used = set(chain.from_iterable(still.labels for still in found.stills))
+    found.names = {key: name for key, name in found.names.items() if name or key in used}
+    return found
 
 
-def _stills(path: Path, content: dict[str, Any], split: str) -> list[Still]:
-    objects = defaultdict(list)
-    for each in content["annotations"]:
-        objects[coco_key(each["image_id"])].append(each)
-    images = {coco_key(image["id"]): image for image in content["images"]}
-    if len(images) < len(content["images"]):
+def _categories(categories: Sequence[dict[str, Any]]) -> dict[str, str]:
+    """Roboflow lists the project as a category above the others. It gets no name, as it is none."""
+    above = {each.get("supercategory") for each in categories}
+    return {
+        class_key(each["id"]): ""
+        if each.get("supercategory") == "none" and each["name"] in above
+        else str(each["name"])
+        for each in categories
+    }
+
+
+def _stills(
+    path: Path,
+    images: Sequence[dict[str, Any]],
+    objects: Sequence[dict[str, Any]],
+    split: str,
+    visibility_key: str,
+) -> list[Still]:
+    key = cache(class_key)
+    stills = {class_key(image["id"]): _still(path, image, split) for image in images}
+    if len(stills) < len(images):
         raise PedlabError("two images share an id")
-    if strays := objects.keys() - images.keys():
-        raise PedlabError(f"an annotation has the image_id {min(strays)}, which no image has")
-    return [
-        Still(
-            source=path,
-            image=image["file_name"],
-            split=split,
-            boxes=checked_boxes([each["bbox"] for each in objects[key]]),
-            labels=[coco_key(each["category_id"]) for each in objects[key]],
-            ignored=[_is_ignored(each) for each in objects[key]],
-            size=(int(image["width"]), int(image["height"])) if image.get("width") else None,
-            sequence=str(image.get("video_id", "")),
-            coco_id=key,
-        )
-        for key, image in images.items()
-    ]
+    for each in objects:
+        still = stills.get(key(each["image_id"]))
+        if still is None:
+            raise PedlabError(
+                f"an annotation has the image_id {each['image_id']}, which no image has"
+            )
+        still.boxes.append(each.get("bbox") or _box_of_polygons(each))
+        still.labels.append(key(each.get("category_id", "")))
+        still.ignored.append(int(each.get("iscrowd") or 0) + int(each.get("ignore") or 0) > 0)
+        if visibility_key in each:
+            still.visibility.append(float(each[visibility_key]))
+    return list(stills.values())
 
 
-def _is_ignored(annotation: dict[str, Any]) -> bool:
-    return any(int(annotation.get(flag) or 0) for flag in ("iscrowd", "ignore"))
+def _still(path: Path, image: dict[str, Any], split: str) -> Still:
+    name, key = image.get("im_name") or image["file_name"], class_key(image["id"])
+    if "://" in name or "?d=" in name:  # Label Studio's links to its storage
+        name = "/" + unquote(name.rpartition("?d=")[2].partition("?")[0])
+    size = (int(image["width"]), int(image["height"])) if image.get("width") else None
+    video = image.get("video_id")
+    return Still(
+        path,
+        name,
+        split,
+        size=size,
+        sequence="" if video in (None, -1) else f"{path.stem}:{video}",
+        coco_id=int(key) if key.isdecimal() else key,
+    )
+
+
+def _box_of_polygons(annotation: dict[str, Any]) -> list[float]:
+    polygons = annotation.get("segmentation")
+    if not (isinstance(polygons, list) and polygons):
+        raise PedlabError(f"the annotation {annotation.get('id', '')} has no bbox and no polygon")
+    return box_round(list(chain.from_iterable(polygons)))

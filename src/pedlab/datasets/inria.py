@@ -10,8 +10,10 @@ import numpy as np
 from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Count, Dataset, Scene
+from pedlab.datasets.benchmarks import RESHAPED
 from pedlab.datasets.images import read_image
 from pedlab.datasets.pascal import read_annotation
+from pedlab.datasets.reader import Reader
 from pedlab.formats.folders import IMAGE_SUFFIXES, files_by_stem
 
 FOLDER_NAME = "INRIAPerson"
@@ -22,12 +24,18 @@ SYNTHETIC_MARKER = "SYNTHETIC.txt"
 CROP_WIDTH, CROP_HEIGHT, CROP_PERSON_HEIGHT = 96, 160, 96
 
 
-@dataclass(frozen=True)
-class Inria:
+@dataclass(frozen=True, kw_only=True)
+class Inria(Reader):
     """Test scenes are named by their stem, training scenes by their path without its suffix."""
 
-    def read(self, folder: Path) -> Dataset:
-        tests = self.read_test(folder)
+    benchmark = RESHAPED
+
+    def read_everybody(self, location: Path, training: bool) -> Dataset:
+        """Testing needs only `Test/annotations`. The folder may hold `INRIAPerson`, or be it."""
+        folder = location / FOLDER_NAME if (location / FOLDER_NAME).is_dir() else location
+        tests = self._read_test_scenes(folder)
+        if not training:
+            return tests
         annotated = _annotated_scenes(folder / "Train", prefix="Train/pos/")
         crops = _crops(folder)
         negatives = _negatives(folder)
@@ -50,8 +58,7 @@ class Inria:
         train = [*annotated, *stand_ins, *negatives]
         return Dataset(tests.name, train, tests.test, counts, tests.synthetic)
 
-    def read_test(self, folder: Path) -> Dataset:
-        """The test scenes alone, which need only `Test/annotations`."""
+    def _read_test_scenes(self, folder: Path) -> Dataset:
         if not folder.is_dir():
             raise PedlabError(f"there is no folder {folder}")
         test = _annotated_scenes(folder / "Test")

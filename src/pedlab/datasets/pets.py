@@ -1,6 +1,7 @@
 """PETS 2009 (Ferryman and Shahrokni 2009), with Milan's boxes in CVML."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,12 +11,14 @@ import numpy as np
 from pedlab.core.boxes import checked_boxes, from_centres
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Count, Dataset, Scene
+from pedlab.datasets.benchmarks import RESHAPED
 from pedlab.datasets.images import read_image
 from pedlab.datasets.inria import SYNTHETIC_MARKER
 from pedlab.datasets.mot import Mot
 from pedlab.datasets.tracks import TrackReader
 from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, name_within
 from pedlab.formats.text import read_xml, reading
+from pedlab.parts import Share
 
 FOLDER_NAME = "PETS2009"
 MOT_SEQUENCE = "PETS09-S2L1"
@@ -28,9 +31,12 @@ _ANNOTATION = re.compile(r"PETS2009-(S\d)(L\d|MF)(?:-?(\d))?", re.IGNORECASE)
 class Pets(TrackReader):
     """A copy with only some of the frames has those as its scenes."""
 
-    test_share: float = 0.0
+    benchmark = RESHAPED
 
-    def read_undivided(self, folder: Path) -> Dataset:
+    test_share: Share = 0.0
+
+    def read_parts(self, folder: Path) -> tuple[Mapping[str, list[Scene]], Dataset]:
+        """Every recording that has an annotation. PETS has no split."""
         scenes, lengths = [], {}
         images = [p for p in files_under(folder, IMAGE_SUFFIXES) if p.stem.startswith("frame_")]
         for path in files_under(folder, {".xml"}):
@@ -39,11 +45,13 @@ class Pets(TrackReader):
                 scenes += _scenes(folder, path, sequence, people, _frames_of(path, images))
                 lengths[sequence] = max(people) + 1
         if not scenes and (inside_mot := next(folder.rglob(MOT_SEQUENCE), None)):
-            return replace(Mot().read_undivided(inside_mot), name="PETS")
+            parts, dataset = Mot().read_parts(inside_mot)
+            return parts, replace(dataset, name="PETS")
         if not scenes:
             raise PedlabError(f"no CVML annotations, such as PETS2009-S2L1.xml, in {folder}")
         counts = {"frames": Count(len(scenes), sum(lengths.values()))}
-        return Dataset("PETS", scenes, [], counts, (folder / SYNTHETIC_MARKER).exists(), lengths)
+        synthetic = (folder / SYNTHETIC_MARKER).exists()
+        return {"": scenes}, Dataset("PETS", [], [], counts, synthetic, lengths)
 
 
 def _read_cvml(path: Path) -> dict[int, np.ndarray]:

@@ -1,16 +1,13 @@
 """Caltech's `.vbb` annotations: a MATLAB file with a list of objects for each frame."""
 
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import scipy.io
 
-from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
-from pedlab.formats.text import reading
+from pedlab.formats.text import read_mat, reading
 
 _OBJECT = np.dtype([(name, object) for name in ("id", "pos", "occl", "lock", "posv")])
 
@@ -25,10 +22,7 @@ class Labelled(NamedTuple):
 def read_vbb(path: Path, step: int = 1) -> tuple[dict[int, list[Labelled]], int]:
     """The objects of frames step, 2 x step, ..., counted from 1; and the number of frames."""
     with reading(path):
-        try:
-            video = scipy.io.loadmat(str(path), variable_names=["A"])["A"][0, 0]
-        except (scipy.io.matlab.MatReadError, zlib.error, NotImplementedError, IndexError) as error:
-            raise PedlabError(f"it is not a whole MATLAB v5 file ({error})") from error
+        video = read_mat(path)["A"][0, 0]
         labels = ["".join(label.ravel()) for label in video["objLbl"].ravel()]
         frames = video["objLists"].ravel()
         return {
@@ -42,6 +36,8 @@ def read_vbb(path: Path, step: int = 1) -> tuple[dict[int, list[Labelled]], int]
 
 def write_vbb(path: Path, frames: Sequence[Sequence[Labelled]]) -> None:
     """Each object is a track of its own, one frame long."""
+    import scipy.io  # slow to import
+
     lists = np.empty((1, len(frames)), object)
     labels: list[str] = []
     starts: list[int] = []

@@ -1,17 +1,19 @@
 """The two PASCAL formats, in any folder: VOC's XML, and the text of version 1.00."""
 
 from dataclasses import dataclass
+from math import isfinite
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
-from pedlab.core.boxes import checked_boxes, from_corners
+from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.benchmarks import RESHAPED
 from pedlab.datasets.pascal import read_annotation
-from pedlab.datasets.stills import Still, StillsReader, annotation_files, split_named
-from pedlab.formats.table import CORNERS, number_or_nan
-from pedlab.formats.text import read_xml, reading
+from pedlab.datasets.splits import split_word
+from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.formats.columns import CORNERS
+from pedlab.formats.number_rows import number_or_nan
+from pedlab.formats.text import read_lines, read_xml, reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,40 +22,52 @@ class Voc(StillsReader):
 
     name = "VOC"
 
-    def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        stills, listed = [], _listed_splits(location)
-        for path, folders in annotation_files(location, {".xml"}).items():
+    def read_annotations(self, location: Path) -> Annotations:
+        """The lists in `ImageSets/Main` give the split, or else the folders do."""
+        found, listed = Annotations([]), {}
+        lists = list(location.rglob("ImageSets/Main/*.txt"))
+        for split in ("trainval", "train", "val", "test"):
+            for path in (path for path in lists if path.stem == split):
+                found.listings.append(path)
+                listed |= {
+                    (path.parents[2], stem): split_word([split]) for stem in read_lines(path)
+                }
+        for path, split in annotation_files(location, {".xml"}).items():
             with reading(path):
                 root = read_xml(path)
                 if root.tag == "annotation":
-                    split = listed.get((path.parent.parent, path.stem)) or split_named(folders)
-                    stills.append(_voc_still(path, root, split))
-        return stills, {}
-
-    def listings(self, location: Path) -> list[Path]:
-        return list(location.rglob("ImageSets/Main/*.txt"))
+                    split = listed.get((path.parent.parent, path.stem), split) if listed else split
+                    found.stills.append(_voc_still(path, root, split))
+        return found
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pascal(StillsReader):
-    name = "PASCAL"
+    """INRIA's format, and so scored by INRIA's rules."""
 
-    def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        files = annotation_files(location, {".txt"})
+    name = "PASCAL"
+    benchmark = RESHAPED
+
+    def read_annotations(self, location: Path) -> Annotations:
+        """Labels such as `personWalking` are people."""
         stills = []
-        for path, folders in files.items():
+        for path, split in annotation_files(location, {".txt"}).items():
             # A damaged file among the annotations is an error; a read-me elsewhere is not.
             if path.parent.name.lower().startswith("annotation") or is_pascal_text(path):
                 boxes, labels, size = read_annotation(path)
-                image, split = f"{path.stem}.png", split_named(folders)
-                stills.append(Still(path, image, split, boxes, labels, size=size))
+                stills.append(
+                    Still(path, f"{path.stem}.png", split, boxes.tolist(), labels, size=size)
+                )
         if self.person_class is not None:
-            return stills, {}
+            return Annotations(stills)
         labels = [label for still in stills for label in still.labels]
-        return stills, {label: "person" for label in labels if label.lower().startswith("person")}
+        return Annotations(
+            stills, {each: "person" for each in labels if each.lower().startswith("person")}
+        )
 
 
 def is_pascal_text(path: Path) -> bool:
+    """Whether a text file starts like a PASCAL 1.00 annotation."""
     with path.open("rb") as file:
         start = file.read(2048).lower()
     return b"pascal annotation" in start or b"objects with ground truth" in start
@@ -61,7 +75,6 @@ def is_pascal_text(path: Path) -> bool:
 
 def _voc_still(path: Path, root: Element, split: str) -> Still:
     objects = root.findall("object")
-    corners = [[_number(each, f"bndbox/{side}") for side in CORNERS] for each in objects]
     size = [number_or_nan(root.findtext(f"size/{side}", "")) for side in ("width", "height")]
     # Renamed copies keep their old <filename>, so only its suffix is believed.
     suffix = Path(root.findtext("filename", "").strip()).suffix.lower()
@@ -69,7 +82,7 @@ def _voc_still(path: Path, root: Element, split: str) -> Still:
         source=path,
         image=path.stem + (suffix if suffix in (".png", ".jpeg") else ".jpg"),
         split=split,
-        boxes=checked_boxes(from_corners(np.reshape(corners, (-1, 4)))),
+        boxes=[_box(each) for each in objects],
         labels=[each.findtext("name", "").strip() for each in objects],
         ignored=[
             each.findtext("difficult", "").strip().lower() in ("1", "true") for each in objects
@@ -78,18 +91,20 @@ def _voc_still(path: Path, root: Element, split: str) -> Still:
     )
 
 
+def _box(element: Element) -> list[float]:
+    if element.find("bndbox") is None and (polygon := element.find("polygon")) is not None:
+        sides = [each for each in polygon.iter() if each.tag[:1] in "xy"]
+        return box_round([_number(each, ".") for each in sides])
+    left, top, right, bottom = (_number(element, f"bndbox/{side}") for side in CORNERS)
+    if right < left or bottom < top:
+        raise PedlabError(
+            f"the corners {left:g}, {top:g} and {right:g}, {bottom:g} give a negative size"
+        )
+    return [left, top, right - left, bottom - top]
+
+
 def _number(element: Element, tag: str) -> float:
     text = element.findtext(tag, "")
-    if not np.isfinite(number := number_or_nan(text)):
+    if not isfinite(number := number_or_nan(text)):
         raise PedlabError(f"an object's {tag} is {text!r}, not a number")
     return number
-
-
-def _listed_splits(location: Path) -> dict[tuple[Path, str], str]:
-    listed = {}
-    for split in ("trainval", "train", "val", "test"):
-        for path in location.rglob(f"ImageSets/Main/{split}.txt"):
-            with reading(path):
-                for stem in path.read_text(encoding="utf-8-sig").splitlines():
-                    listed[path.parents[2], stem.strip()] = split_named([split])
-    return listed

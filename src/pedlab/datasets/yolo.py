@@ -1,93 +1,101 @@
 """YOLO labels: for each image a text file of `class xc yc w h`, as shares of the image."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import yaml
-
 from pedlab.core.boxes import checked_boxes, from_centres
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.images import image_size
-from pedlab.datasets.stills import Still, StillsReader, split_named
-from pedlab.formats.folders import IMAGE_SUFFIXES, files_under
-from pedlab.formats.number_rows import read_number_rows, whole_numbers
+from pedlab.datasets.image_files import image_names
+from pedlab.datasets.splits import splits_named
+from pedlab.datasets.stills import Annotations, Still, StillsReader
+from pedlab.datasets.yolo_config import YoloConfig
+from pedlab.formats.folders import names_under
+from pedlab.formats.image_names import plain_name
 from pedlab.formats.text import reading
-
-CLASS_LIST = "classes.txt"
+from pedlab.formats.yolo_rows import CLASS_LISTS, read_yolo_labels
 
 
 @dataclass(frozen=True, kw_only=True)
 class Yolo(StillsReader):
-    """An image without a file is empty, unless none in its folder has one."""
+    """Takes the data set's folder or its `data.yaml`.
+
+    An image without a label file is empty, unless none in its folder has one.
+    """
 
     name = "YOLO"
 
-    def read_stills(self, location: Path) -> tuple[list[Still], dict[str, str]]:
-        texts = {path.with_suffix(".txt"): path for path in files_under(location, {".txt"})}
-        images = files_under(location, IMAGE_SUFFIXES)
-        labels = {image: _label_file(image, texts) for image in images}
-        for path in sorted(set(texts.values()) - set(labels.values())):
-            if path.name != CLASS_LIST and _is_in_labels(path, location):
-                raise PedlabError(f"{path} has no image, whose size YOLO's boxes need")
-        labelled = {image.parent for image, path in labels.items() if path.exists()}
-        stills = [
-            _still(image.relative_to(location), path, image_size(image))
-            for image, path in labels.items()
-            if image.parent in labelled
+    def read_annotations(self, location: Path) -> Annotations:
+        """The splits are those of `data.yaml`, or else of the folders' names."""
+        config = YoloConfig.of(location)
+        root, images = config.root, image_names(config.root)
+        listed = config.splits(images)
+        others = {*CLASS_LISTS, *(path.name.lower() for path in config.files)}
+        texts = [
+            t for t in names_under(root, {".txt"}) if t.rpartition("/")[2].lower() not in others
         ]
-        return stills, {str(number): name for number, name in _class_names(location).items()}
-
-    def listings(self, location: Path) -> list[Path]:
-        return [*files_under(location, {".yaml", ".yml", ".names"}), *location.rglob(CLASS_LIST)]
-
-
-def read_yolo_rows(path: Path, layout: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Classes, x, y, w, h as shares of the image, and any further columns."""
-    rows = read_number_rows(path, layout)
-    if (np.abs(rows[:, 1:5]) > 4).any():  # a box may overhang its image, but not by so much
-        raise PedlabError("YOLO's boxes are shares of the image, but these look like pixels")
-    labels = [str(number) for number in whole_numbers(rows[:, 0], "class")]
-    return labels, from_centres(checked_boxes(rows[:, 1:5])), rows[:, 5:]
-
-
-def _label_file(image: Path, texts: Mapping[Path, Path]) -> Path:
-    path = image.with_suffix(".txt")
-    folder = next((f for f in image.parents if f.name.lower() in ("images", "jpegimages")), None)
-    if folder and path not in texts:
-        path = folder.with_name("labels") / path.relative_to(folder)
-    return texts.get(path, path)
-
-
-def _is_in_labels(path: Path, location: Path) -> bool:
-    """A detector's own `labels`, kept somewhere below, do not count."""
-    homes = (folder.parent for folder in path.parents if folder.name == "labels")
-    return any(home == location or (home / "images").is_dir() for home in homes)
-
-
-def _still(image: Path, path: Path, size: tuple[int, int]) -> Still:
-    split = split_named(image.parts[:-1])
-    if not path.exists():
-        return Still(path, image.as_posix(), split, size=size)
-    with reading(path):
-        labels, shares, _ = read_yolo_rows(path, "class xc yc w h")
-    return Still(path, image.as_posix(), split, shares * np.tile(size, 2), labels, size=size)
+        labels, orphans = _pair(images, {plain_name(text[:-4]): text for text in texts}, root)
+        if orphans and not labels:
+            raise PedlabError(f"{root / orphans[0]} has no image, whose size YOLO's boxes need")
+        labelled = {_folder(image) for image in labels}
+        named = splits_named(tuple(folder.split("/")) for folder in labelled)
+        found = Annotations([], config.names, root, shares=True, listings=config.files)
+        for image in images:
+            if _folder(image) in labelled:
+                split = named[tuple(_folder(image).split("/"))]
+                split = listed.get(image, "unlisted") if listed else split
+                path = root / labels.get(image, f"{image.rpartition('.')[0]}.txt")
+                found.stills.append(Still(path, image, split))
+                if image in labels and split != "unlisted":
+                    with reading(path):
+                        rows = read_yolo_labels(path, config.key_point_fields)
+                        found.stills[-1].boxes = from_centres(checked_boxes(rows[:, 1:])).tolist()
+                        found.stills[-1].labels = [
+                            str(int(number)) for number in rows[:, 0].tolist()
+                        ]
+            elif image in listed:
+                found.stills.append(Still(config.files[0], image, "unlabelled"))
+        for text in orphans:
+            image = "/".join(
+                "images" if part == "labels" else part for part in text[:-4].split("/")
+            )
+            found.stills.append(Still(root / text, image, "labelled but missing"))
+        return found
 
 
-def _class_names(folder: Path) -> dict[int, str]:
-    for path in files_under(folder, {".yaml", ".yml", ".names", ".txt"}):
-        if path.suffix.lower() == ".txt" and path.name.lower() != CLASS_LIST:
-            continue
-        with reading(path):
-            text = path.read_text(encoding="utf-8-sig")
-            if path.suffix.lower() in (".names", ".txt"):
-                return dict(enumerate(text.strip().splitlines()))
-            try:
-                settings = yaml.safe_load(text)
-            except yaml.YAMLError as error:
-                raise PedlabError(str(error)) from error
-            if isinstance(settings, dict) and (names := settings.get("names")):
-                pairs = names.items() if isinstance(names, dict) else enumerate(names)
-                return {int(number): str(name) for number, name in pairs}
-    return {}
+def _folder(name: str) -> str:
+    return name.rpartition("/")[0]
+
+
+def _pair(
+    images: Sequence[str], texts: Mapping[str, str], root: Path
+) -> tuple[dict[str, str], list[str]]:
+    """Each image's label file, beside it or under `labels`; and the labels that have no image."""
+    labels = {}
+    for image in images:
+        steps = plain_name(image).split("/")
+        places = [
+            at for at, step in enumerate(steps[:-1]) if step.lower() in ("images", "jpegimages")
+        ]
+        moved = ["/".join([*steps[:at], "labels", *steps[at + 1 :]]) for at in places[-1:]]
+        if text := next((texts[name] for name in ("/".join(steps), *moved) if name in texts), None):
+            labels[image] = text
+    if twice := [text for text, uses in Counter(labels.values()).items() if uses > 1]:
+        raise PedlabError(f"{root / twice[0]} fits two images; keep one of them")
+    used = set(labels.values())
+    # A detector's own `labels`, kept somewhere below, do not count.
+    homes = {"", *(f"/{image}".rpartition("/images/")[0] for image in images)}
+    orphans = {
+        name: text
+        for name, text in texts.items()
+        if text not in used
+        and "/labels/" in f"/{text}"
+        and f"/{text}".rpartition("/labels/")[0] in homes
+    }
+    if not labels:  # the images' folder has a name of its own
+        stems = Counter(plain_name(image).rpartition("/")[2] for image in images)
+        by_stem = {plain_name(image).rpartition("/")[2]: image for image in images}
+        for name in [name for name in orphans if stems[name.rpartition("/")[2]] == 1]:
+            labels[by_stem[name.rpartition("/")[2]]] = orphans.pop(name)
+    return labels, list(orphans.values())

@@ -9,7 +9,6 @@ import pandas as pd
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.groups import FEWEST_GROUPS
-from pedlab.core.rules import Rules
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.evaluation.average_precision import coco_aps, coco_rules, trapezoid_ap
 from pedlab.evaluation.bootstrap import RESAMPLES, Estimate, Resamples
@@ -44,12 +43,7 @@ class Evaluation(Mapping[str, float]):
 
 def match_test(dataset: Dataset, detections: pd.DataFrame) -> Matches:
     """`match` on the test scenes, by the data set's rules."""
-    return match(dataset.test, detections, _rules(dataset))
-
-
-def _rules(dataset: Dataset) -> Rules:
-    # To become `dataset.rules`.
-    return Rules(aspect=dataset.aspect, overlap=dataset.overlap, heights=dataset.scored_heights)
+    return match(dataset.test, detections, dataset.rules)
 
 
 def score_detections(
@@ -59,7 +53,7 @@ def score_detections(
 
     Scores in 0..1 stand in for absent probabilities in the calibration errors.
     """
-    rules = _rules(dataset)
+    rules = dataset.rules
     candidates = Candidates.of(dataset.test, detections, rules)
     matches = candidates.matches(rules)
     if not matches.people.any():
@@ -123,7 +117,7 @@ def _average_precisions(
     dataset: Dataset, detections: pd.DataFrame, intervals: bool, own: Candidates | None
 ) -> dict[str, Estimate]:
     """`own` are the candidates under the data set's rules, if they are at hand."""
-    rules, scenes, count = _rules(dataset), _by_coco_id(dataset.test), RESAMPLES * intervals
+    rules, scenes, count = dataset.rules, _by_coco_id(dataset.test), RESAMPLES * intervals
     alike = scenes is dataset.test and rules.aspect is None and not rules.clip
     plain = own if own and alike else Candidates.of(scenes, detections, coco_rules(rules))
     if not plain.ranked.people.any():

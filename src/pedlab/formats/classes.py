@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from unicodedata import normalize
 
 import numpy as np
@@ -12,34 +12,51 @@ from pedlab.core.errors import PedlabError
 PersonClass = str | int | tuple[str | int, ...] | None
 """Names or numbers. None means the class that is named like a person, or the only number."""
 
-_USUAL_NAMES = ({"person", "pedestrian"}, {"persons", "pedestrians", "people", "human"})
+_USUAL_NAMES = ({"person", "pedestrian"}, {"persons", "pedestrians", "people", "human", "humans"})
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 class NoSuchClass(PedlabError):
-    pass
+    """The class that was asked for, or any that is named like a person, is absent."""
 
 
 def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
     """The keys of the wanted classes, from a map of each class's key to its name."""
-    asked = [] if wanted is None else [_plain(each) for each in np.atleast_1d(wanted)]
-    choices = [set(asked)] if asked else _USUAL_NAMES
-    for choice in choices:
+    asked = asked_classes(wanted)
+    # Two files often differ in their word for a person.
+    for choice in [set(asked), *(_USUAL_NAMES if all(map(means_person, asked)) else ())]:
         if keys := {key for key, name in names.items() if {_plain(key), _plain(name)} & choice}:
             return keys
     unnamed = all(name.isdecimal() or not name for name in map(_plain, names.values()))
-    if not names or (wanted is None and unnamed and len(set(map(_plain, names))) == 1):
+    by_name = not any(each.isdecimal() for each in asked)
+    if set(names) <= {""} or (by_name and unnamed and len(set(map(_plain, names))) == 1):
         return set(names)
-    listed = [key if key == name else f"{key} ({name})" for key, name in names.items()]
+    listed = [describe_class(key, names) for key in names]
     problem = f"there is no class {' or '.join(asked)}" if asked else "no class is named person"
     raise NoSuchClass(
         f"{problem} among {', '.join(listed[:20])}; choose with --class or person_class"
     )
 
 
-def is_person(labels: Sequence[str], wanted: PersonClass) -> np.ndarray:
-    people = person_classes({label: label for label in sorted(set(labels))}, wanted)
-    return np.array([label in people for label in labels], dtype=bool)
+def asked_classes(wanted: PersonClass) -> list[str]:
+    """The names and numbers that were asked for, in one spelling."""
+    return [] if wanted is None else [_plain(each) for each in np.atleast_1d(wanted)]
+
+
+def means_person(name: str) -> bool:
+    """Whether a class has one of the usual names for people."""
+    return any(_plain(name) in usual for usual in _USUAL_NAMES)
+
+
+def class_key(label: str | float) -> str:
+    """One spelling for 7, 7.0 and "7.0"."""
+    text = str(label)
+    return text.partition(".")[0] if re.fullmatch(r"-?\d+\.0*", text) else text
+
+
+def describe_class(key: str, names: Mapping[str, str]) -> str:
+    """Like `2 (worker)`, or just the key where it is the name."""
+    return key if names.get(key, key) in (key, "") else f"{key} ({names[key]})"
 
 
 def _plain(label: str | int) -> str:

@@ -1,33 +1,33 @@
 """Reading `image,x,y,w,h,score[,probability]`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
-
-from pedlab.core.scenes import Scene
-from pedlab.formats.classes import PersonClass, is_person
-from pedlab.formats.image_names import scene_names
+from pedlab.formats.classes import PersonClass
+from pedlab.formats.columns import plain_names
+from pedlab.formats.rows import Columns, Rows
 from pedlab.formats.table import read_box_table
-from pedlab.formats.text import reading
 
 
-def read_detections(
-    path: Path, scenes: Sequence[Scene] | None = None, person_class: PersonClass = None
-) -> pd.DataFrame:
-    """Read and check a file. Given scenes, `image` becomes the name of the scene that it means."""
-    with reading(path):
-        table = read_box_table(path, ["score"], ["probability", "class"])
-        cells = table.cells
-        calibrated = "probability" in cells and (cells.empty or (cells["probability"] != "").any())
-        numbers = table.numbers(["score", "probability"] if calibrated else ["score"])
-        probability = numbers.filter(["probability"])
-        table.refuse((probability < 0) | (probability > 1), "is not between 0 and 1")
-        detections = pd.concat([cells["image"], numbers], axis=1)
-        if "class" in cells and (cells["class"] != "").any():
-            table.refuse(cells[["class"]] == "", "names no class")
-            detections = detections[is_person(cells["class"].tolist(), person_class)]
-        if scenes is not None:
-            names = scene_names(detections["image"].unique(), scenes)
-            detections = detections.assign(image=detections["image"].map(names))
-    return detections.reset_index(drop=True)
+def read_csv_rows(path: Path, person_class: PersonClass, box_format: str | None) -> Rows:
+    """Read and check a table of detections."""
+    table = read_box_table(path, ["score"])
+    classes, names = table.classes(person_class)
+    extras = {}
+    if "probability" in table and not (table.rows and table.is_blank("probability").all()):
+        # `calibrate --apply` leaves the rows of other classes without one.
+        needed = ~table.is_blank("probability") if len(classes.values) > 1 else True
+        values = extras["probability"] = table.numbers("probability", needed)
+        table.refuse("probability", (values < 0) | (values > 1), "is not between 0 and 1")
+    if "class" in table and len(classes.values) > 1:
+        table.refuse("class", classes.each(lambda label: not label), "names no class")
+    headings = plain_names(table.header.cells)
+    by_id = "image" in table and headings[table.header.positions["image"]].endswith("id")
+    return Rows(
+        images=table.images(),
+        image_ids=("id", "name", "stem") if by_id else ("name",),
+        columns={"": Columns(table.boxes(box_format), table.numbers("score"))},
+        classes=classes,
+        class_names=names,
+        box_format=table.header.box_format,
+        extras=extras,
+    )

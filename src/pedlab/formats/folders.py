@@ -1,5 +1,6 @@
 """Finding a data set's files."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -24,15 +25,23 @@ def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
 
 def files_under(folder: Path, suffixes: Collection[str]) -> Iterator[Path]:
     """Visible files of these types at any depth, in order. Links are followed, but not round."""
+    return (folder / name for name in names_under(folder, suffixes))
+
+
+def names_under(folder: Path, suffixes: Collection[str]) -> Iterator[str]:
+    """The paths of `files_under` from the folder, as text, which is many times quicker."""
     if not folder.is_dir():
         raise PedlabError(f"there is no folder {folder}")
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__MACOSX":
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        name = entry.name
+        if name.startswith(".") or name == "__MACOSX":
             continue
-        if not path.is_dir():
-            yield from [path] if path.suffix.lower() in suffixes else ()
-        elif not (path.is_symlink() and path.resolve() in map(Path.resolve, path.parents)):
-            yield from files_under(path, suffixes)
+        if not entry.is_dir():
+            yield from [name] if name[name.rfind(".") :].lower() in suffixes else ()
+            continue
+        path = folder / name
+        if not (entry.is_symlink() and path.resolve() in map(Path.resolve, path.parents)):
+            yield from (f"{name}/{inner}" for inner in names_under(path, suffixes))
 
 
 def name_within(folder: Path, path: Path) -> str:

@@ -1,188 +1,284 @@
 """Any detector's results, as `image, x, y, w, h, score[, probability]` on a test set's scenes."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pedlab.core.boxes import checked_boxes
+from pedlab.core.boxes import BOX_FORMATS, are_shares, checked_boxes, to_xywh
 from pedlab.core.errors import PedlabError
+from pedlab.core.files import AnyPath
 from pedlab.core.scenes import Dataset, Scene
-from pedlab.datasets.coco import coco_key
-from pedlab.datasets.images import read_image
-from pedlab.datasets.yolo import CLASS_LIST, read_yolo_rows
-from pedlab.formats.classes import PersonClass, is_person
-from pedlab.formats.csv_reader import read_detections
-from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, name_within
-from pedlab.formats.image_names import name_parts, scene_names
-from pedlab.formats.number_rows import split_fields
-from pedlab.formats.result_writers import FORMATS
-from pedlab.formats.table import SIDES
-from pedlab.formats.text import read_json, reading
-from pedlab.formats.video_results import (
-    frame_names,
-    read_unmatched_video_results,
-    read_video_results,
-    video_files,
-)
+from pedlab.formats.classes import NoSuchClass, PersonClass, describe_class, means_person
+from pedlab.formats.columns import SIDES
+from pedlab.formats.image_names import IMAGE_IDS, UNSCORED, Locator
+from pedlab.formats.readings import Reading, Readings, Rival
+from pedlab.formats.result_classes import ResultClasses, choose_classes
+from pedlab.formats.result_files import read_rows, recognise_results
+from pedlab.formats.rows import Rows
+from pedlab.formats.text import reading
+
+_UNSHIFTED = [{"image_ids": way} for way in ("name", "id", "stem", "frame")]
+_FIELDS = {  # where an option's name is not that of an argument of `read_results`
+    "class": "person_class",
+    "split": "the reader's test_split",
+    "align": "the reader's align",
+    "dataset_class": "the reader's person_class",
+    "dataset_box_format": "the reader's box_format",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The detections to score, and an account of how the files were read."""
+
+    table: pd.DataFrame
+    """`image, x, y, w, h, score`, in pixels, and `probability` where the file has it."""
+    format: str
+    reading: Reading
+    """The `image_ids`, `box_format` and `score_column` that were used."""
+    classes: Sequence[str]
+    """Those that were taken for people. Empty if the file has no classes."""
+    dropped: Mapping[str, int]
+    """How many of each thing were left out."""
+    kept: np.ndarray
+    """Each row's position among all the rows of the files."""
+
+    def within(self, dataset: Dataset) -> "Results":
+        """Only the rows on the test scenes of a set-up, which may have fewer than the data set."""
+        images = self.table["image"].cat
+        if len(images.categories) == len(dataset.test):
+            return self
+        image = images.set_categories([scene.name for scene in dataset.test])
+        inside = image.notna().to_numpy()
+        table = self.table.assign(image=image)[inside].reset_index(drop=True)
+        dropped = {**self.dropped, "rows on images outside the set-up": len(inside) - len(table)}
+        return replace(self, table=table, dropped=dropped, kept=self.kept[inside])
 
 
 def read_results(
-    path: Path, dataset: Dataset, kind: str | None = None, person_class: PersonClass = None
+    path: AnyPath,
+    dataset: Dataset,
+    kind: str | None = None,
+    person_class: PersonClass = None,
+    *,
+    box_format: str | None = None,
+    score_column: int | None = None,
+    image_ids: str | None = None,
 ) -> pd.DataFrame:
-    """Rows on training scenes or unscored frames are dropped; on unknown images, refused."""
-    kind = _format(path, kind)
-    # The data set's class numbers mean something only in its own format.
-    if kind == dataset.name.lower() and not _has_number(person_class):
-        person_class = dataset.person_ids or person_class
-    if kind in ("caltech", "mot"):
-        detections = read_video_results(path, dataset, kind)
-    elif kind == "yolo":
-        detections = _read_yolo(path, dataset, person_class)
-    else:
-        if kind == "coco":
-            detections = _read_coco(path, _names_by_id(dataset), person_class)
-        else:
-            detections = read_detections(path, person_class=person_class)
-        with reading(path):
-            names = _scene_names(detections["image"].unique().tolist(), dataset)
-        detections = detections.assign(image=detections["image"].map(names))
-    scored = detections[detections["image"].isin({scene.name for scene in dataset.test})]
-    if scored.empty and not detections.empty:
-        raise PedlabError(
-            f"{path}: none of its detections is on a scored image, such as {dataset.test[0].name}"
-        )
-    if len(scored) and (scored[SIDES] <= 1).all(axis=None):
-        raise PedlabError(f"{path}: its boxes look like shares of the image, but must be pixels")
-    return scored.reset_index(drop=True)
+    """Read a file or folder of detections on a data set's test scenes.
+
+    Rows of other classes, on other splits and on unscored frames are dropped. Unknown images are
+    refused. So are files that fit the annotations far better under another class, split, numbering
+    of images or order of columns; giving that setting, with either value, settles it.
+
+    Args:
+        kind: `csv`, `coco`, `yolo`, `mot`, `caltech` or `crowdhuman`; recognised by default.
+        person_class: The names or numbers of the detector's classes that are people.
+        box_format: One of `pedlab.core.boxes.BOX_FORMATS`, if not the format's own.
+        score_column: In YOLO and MOT files, the column of the score, counted from 1.
+        image_ids: One of `pedlab.formats.image_names.IMAGE_IDS`.
+
+    Returns:
+        `image, x, y, w, h, score[, probability]`, with scenes' names and boxes in pixels.
+    """
+    return open_results(
+        path,
+        dataset,
+        kind,
+        person_class,
+        box_format=box_format,
+        score_column=score_column,
+        image_ids=image_ids,
+    ).table
 
 
-def read_unmatched_results(
-    path: Path, images: Path | None, kind: str | None = None, person_class: PersonClass = None
-) -> pd.DataFrame:
-    """Results on images without annotations. Only YOLO's need the folder of images, for sizes."""
-    kind = _format(path, kind)
-    if kind in ("caltech", "mot"):
-        return read_unmatched_video_results(path, kind)
-    if kind == "coco":
-        return _read_coco(path, {}, person_class)
-    if kind == "csv":
-        return read_detections(path, person_class=person_class)
-    if images is None:
+def read_detections(path: AnyPath, scenes: Sequence[Scene] | None = None) -> pd.DataFrame:
+    """A CSV file that pedlab wrote, taken at its word. Given scenes, images get their names."""
+    dataset = None if scenes is None else Dataset("scenes", [], scenes, {})
+    return open_results(path, dataset, "csv", box_format="xywh", image_ids="name").table
+
+
+def open_results(
+    path: AnyPath,
+    dataset: Dataset | None,
+    kind: str | None = None,
+    person_class: PersonClass = None,
+    *,
+    box_format: str | None = None,
+    score_column: int | None = None,
+    image_ids: str | None = None,
+) -> Results:
+    """As `read_results`, with the account. Without a data set, images keep the file's names."""
+    path, column = Path(path), None if score_column is None else str(score_column)
+    kind = kind or recognise_results(path)
+    rows = read_rows(path, kind, dataset, person_class, box_format, column)
+    with reading(path):
+        if column not in (None, *rows.columns):
+            choices = " or ".join(filter(None, rows.columns)) or "none, in this format"
+            raise PedlabError(f"--score-column cannot be {column}; it can be {choices}")
+        classes = choose_classes(rows, kind, dataset, person_class)
+        formats = [rows.box_format, *(each for each in BOX_FORMATS if each != rows.box_format)]
+        choices_by_setting = {
+            "score_column": [column] if column else list(rows.columns),
+            "box_format": [box_format] if box_format else formats,
+        }
+        if dataset is None:
+            return _unmatched(rows, kind, classes, choices_by_setting)
+        results = _matched(rows, kind, classes, choices_by_setting, dataset.everybody, image_ids)
+        return results.within(dataset)
+
+
+def _unmatched(
+    rows: Rows, kind: str, classes: ResultClasses, choices: Mapping[str, list[str]]
+) -> Results:
+    if classes.complaint:
+        raise NoSuchClass(classes.complaint)
+    if rows.shares:
         raise PedlabError("YOLO's boxes are shares of the image; give the folder of images first")
-    files = files_under(images, IMAGE_SUFFIXES)
-    scenes = [Scene(name_within(images, file), partial(read_image, file), "") for file in files]
-    return _read_yolo(path, Dataset("images", [], scenes, {}), person_class)
+    literal = {setting: values[0] for setting, values in choices.items()}
+    names = rows.images.values
+    return _results(rows, kind, classes, literal, np.arange(len(names)), names, None, {})
 
 
-def _format(path: Path, kind: str | None) -> str:
-    if kind not in (None, *FORMATS):
-        raise PedlabError(f"unknown format {kind!r}; detections are one of {', '.join(FORMATS)}")
-    return kind or _recognise(path)
+def _matched(
+    rows: Rows,
+    kind: str,
+    classes: ResultClasses,
+    choices: Mapping[str, list[str]],
+    dataset: Dataset,
+    image_ids: str | None,
+) -> Results:
+    parts = {dataset.split: dataset.test, **(dataset.unscored or {"training": dataset.train})}
+    places = cache(Locator(rows.images.values, parts, dataset.lengths).places)
+    ways = [image_ids] if image_ids else _ways(rows, dataset, lambda w: places(w, dataset.split))
+    choices = {
+        "split": [dataset.split, *dataset.rival_splits],
+        "image_ids": ways,
+        **choices,
+        **{doubt.setting: [doubt.taken, *doubt.others] for doubt in dataset.doubts},
+    }
+    shares = rows.shares or are_shares(rows.columns[choices["score_column"][0]].boxes)
+    scale = cache(_size) if shares else None
+    readings = Readings(rows, dataset, choices, classes.people, classes.others, places, scale)
+    taken, rival = readings.literal, readings.best_rival()
+    complaint = places(ways[0], dataset.split).complaint
+    if rival and complaint and rival.changes in _UNSHIFTED:
+        taken |= rival.changes  # the files rule the literal reading out, and bear this one out
+    elif complaint or classes.complaint:
+        possible = (way for way in ways if not places(way, dataset.split).complaint)
+        advice = rival and f". It fits the annotations with {_advice(rival, dataset)}"
+        if complaint and not rival and (way := next(possible, None)):
+            advice = f". Each of its images is known with --image-ids {way}"
+        raise PedlabError(f"{complaint or classes.complaint}{advice or ''}")
+    elif rival:
+        literal = taken | {"class": " --class ".join(sorted(classes.people))}
+        insisting = _options({setting: literal[setting] for setting in rival.changes}, dataset)
+        raise PedlabError(
+            f"it fits the annotations far better with {_advice(rival, dataset)}, "
+            f"than with {insisting}, which finds {rival.literally_found}. Give whichever is right"
+            f" (in Python and config: {', '.join(_FIELDS.get(s, s) for s in rival.changes)})"
+        )
+
+    positions = places(taken["image_ids"], dataset.split).positions
+    reasons, start = {"rows on frames that are not scored": positions == UNSCORED}, 0
+    for name, scenes in parts.items():
+        if start:
+            reasons[f"rows on {name} images"] = (start <= positions) & (
+                positions < start + len(scenes)
+            )
+        start += len(scenes)
+    positions = np.where(positions < len(dataset.test), positions, UNSCORED)
+    sizes = scale and np.array([scale(dataset.test[at]) if at >= 0 else (0, 0) for at in positions])
+    names = [scene.name for scene in dataset.test]
+    results = _results(rows, kind, classes, taken, positions, names, sizes, reasons)
+    if len(rows.images.codes) and (positions == UNSCORED).all():
+        there = [s for s in dataset.rival_splits if reasons[f"rows on {s} images"].any()]
+        raise PedlabError(
+            f"none of its detections is on a scored image, such as {names[0]}"
+            + (f"; give --split {there[0]} to score the images that they are on" if there else "")
+        )
+    return results
 
 
-def _recognise(path: Path) -> str:
-    if not path.exists():
-        raise PedlabError(f"there is no file or folder {path}")
-    if path.is_file() and path.suffix.lower() != ".txt":
-        return "coco" if path.suffix.lower() == ".json" else "csv"
-    files = video_files(path)
-    if any(file.absolute().match("set[0-9][0-9]/V[0-9][0-9][0-9].txt") for file in files):
-        return "caltech"
-    for file in files:
-        with reading(file), file.open(encoding="utf-8-sig") as lines:
-            fields = next(filter(None, map(split_fields, lines)), None)
-        if fields and file.name != CLASS_LIST:
-            if path.is_file() and fields[0][:1].isalpha():
-                return "csv"
-            return "mot" if len(fields) > 6 else "yolo"
-    return "mot" if path.is_file() else "yolo"
+def _ways(rows: Rows, dataset: Dataset, places: Callable) -> list[str]:
+    """The first customary meaning that knows every image, and then all the others."""
+    customary = list(rows.image_ids)
+    first = rows.images.values[0] if rows.images.values else ""
+    if dataset.lengths and first.rpartition("#")[2].isdecimal() and "#" in first:
+        customary = ["frame"]
+    numbered = first.rpartition("#")[2].isdecimal()
+    has_ids = dataset.test[0].coco_id is not None
+    usable = {"id": has_ids, "frame": bool(dataset.lengths), "position": numbered}
+    customary = [way for way in customary if usable.get(way, True)] or ["name"]
+    usable["id"] = has_ids and numbered
+    literal = next((way for way in customary if not places(way).complaint), customary[0])
+    return [literal, *(w for w in IMAGE_IDS if w != literal and usable.get(w.rstrip("+-1"), True))]
 
 
-def _has_number(person_class: PersonClass) -> bool:
-    choices = person_class if isinstance(person_class, tuple) else (person_class,)
-    return any(str(choice).isdecimal() for choice in choices)
+def _results(
+    rows: Rows,
+    kind: str,
+    classes: ResultClasses,
+    taken: Reading,
+    positions: np.ndarray,
+    names: Sequence[str],
+    sizes: np.ndarray | None,
+    reasons: Mapping[str, np.ndarray],
+) -> Results:
+    """`positions`, `sizes` and `reasons` hold a value for each distinct image."""
+    images, labels = rows.images.codes, rows.classes
+    person = labels.each(classes.people.__contains__)
+    dropped = dict(rows.dropped)
+    for label, count in labels.counts().items():
+        if label not in classes.people:
+            dropped[f"rows of class {describe_class(label, rows.class_names)}"] = count
+    per_image = np.bincount(images, person, len(positions))
+    dropped |= {reason: int(per_image[where].sum()) for reason, where in reasons.items()}
+    kept = np.flatnonzero(person & (positions >= 0)[images])
+    which = slice(None) if len(kept) == len(images) else kept  # a slice copies nothing
+    boxes, scores = rows.columns[taken["score_column"]]
+    boxes = checked_boxes(to_xywh(boxes[which], taken["box_format"]))
+    if sizes is not None:
+        boxes = boxes * np.tile(sizes.reshape(-1, 2), 2)[images[which]]
+    columns = {
+        "image": pd.Categorical.from_codes(positions[images[which]], pd.Index(names, object)),
+        **dict(zip(SIDES, boxes.T, strict=True)),
+        "score": scores[which],
+        **{name: values[which] for name, values in rows.extras.items()},
+    }
+    if "probability" in columns and np.isnan(columns["probability"]).any():
+        raise PedlabError("some of its people have a probability, and some have none")
+    return Results(
+        table=pd.DataFrame(columns, copy=False),
+        format=kind,
+        reading={s: taken[s] for s in ("image_ids", "box_format", "score_column") if taken.get(s)},
+        classes=[describe_class(key, rows.class_names) for key in sorted(classes.people) if key],
+        dropped={what: count for what, count in dropped.items() if count},
+        kept=kept,
+    )
 
 
-def _numbered(labels: Sequence[str], person_class: PersonClass) -> np.ndarray:
-    """A class's name says nothing about files that only number their classes."""
-    return is_person(labels, person_class if _has_number(person_class) else None)
+def _size(scene: Scene) -> tuple[int, int]:
+    if scene.size is None and scene.image is None:
+        raise PedlabError(
+            f"its boxes are shares of the image, but must be pixels, since neither the size of "
+            f"{scene.name} nor its file is known"
+        )
+    height, width = scene.size[::-1] if scene.size else scene.read().shape[:2]
+    return width, height
 
 
-def _scene_names(images: Sequence[str], dataset: Dataset) -> dict[str, str]:
-    frames = frame_names(images, dataset)
-    stills = [image for image in images if image not in frames]
-    try:
-        return frames | scene_names(stills, dataset.test)
-    except PedlabError:
-        if not dataset.train:
-            raise
-        return frames | scene_names(stills, [*dataset.test, *dataset.train])
+def _advice(rival: Rival, dataset: Dataset) -> str:
+    return f"{_options(rival.changes, dataset)}, which finds {rival.found} of {rival.people} people"
 
 
-def _table(images: Sequence[str], boxes: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
-    columns = dict(zip(SIDES, boxes.T, strict=True))
-    return pd.DataFrame({"image": pd.Series(images, dtype=object), **columns, "score": scores})
-
-
-def _read_coco(path: Path, by_id: Mapping[str, str], person_class: PersonClass) -> pd.DataFrame:
-    with reading(path):
-        entries = read_json(path)
-        if not isinstance(entries, list):
-            raise PedlabError("COCO results are a list of image_id, category_id, bbox and score")
-        scores = np.array([entry["score"] for entry in entries], float)
-        if not np.isfinite(scores).all():
-            raise PedlabError(f"entry {np.isfinite(scores).argmin() + 1} has no finite score")
-        boxes = checked_boxes([entry["bbox"] for entry in entries])
-        keys = [entry.get("file_name") or coco_key(entry["image_id"]) for entry in entries]
-        numbers = {key for key in keys if key.isdecimal()}
-        # Numbers are all ids or all stems. A mixture would put boxes on the wrong images.
-        if numbers & by_id.keys() and (unknown := numbers - by_id.keys()):
-            raise PedlabError(f"the data set has no image with the id {min(unknown)}")
-        table = _table([by_id.get(key, key) for key in keys], boxes, scores)
-        labels = [coco_key(entry.get("category_id", "")) for entry in entries]
-        return table[_numbered(labels, person_class)]
-
-
-def _names_by_id(dataset: Dataset) -> dict[str, str]:
-    """Without ids in the annotations, the custom is to use an image's stem as a number."""
-    names: dict[str, str] = {}
-    for scenes in (dataset.train, dataset.test):  # a test scene wins an id that both use
-        holders = defaultdict(list)
-        for scene in scenes:
-            stem = name_parts(scene.name)[-1]
-            if scene.coco_id is not None or stem.isdecimal():
-                holders[str(int(stem) if scene.coco_id is None else scene.coco_id)].append(scene)
-        names |= {key: found[0].name for key, found in holders.items() if len(found) == 1}
-    return names
-
-
-def _read_yolo(path: Path, dataset: Dataset, person_class: PersonClass) -> pd.DataFrame:
-    folder, files = (path.parent, [path]) if path.is_file() else (path, files_under(path, {".txt"}))
-    by_image: dict[str, Path] = {}
-    for file in files:
-        folders = name_within(folder, file).split("/")
-        image = "/".join(part for part in folders if part != "labels")
-        if file.name != CLASS_LIST and by_image.setdefault(image, file) != file:
-            raise PedlabError(f"{by_image[image]} and {file} describe one image; keep one of them")
-    with reading(path):
-        names = _scene_names(list(by_image), dataset)
-    scenes = {scene.name: scene for scene in (*dataset.train, *dataset.test)}
-    images, labels, rows = [], [], [np.empty((0, 5))]
-    for image, file in by_image.items():
-        with reading(file):
-            classes, shares, scores = read_yolo_rows(file, "class xc yc w h confidence")
-            size = _size(scenes[names[image]]) if classes and names[image] else (0, 0)
-        images += [names[image]] * len(classes)
-        labels += classes
-        rows.append(np.hstack([shares * np.tile(size, 2), scores]))
-    values = np.vstack(rows)
-    with reading(path):
-        return _table(images, values[:, :4], values[:, 4])[_numbered(labels, person_class)]
-
-
-def _size(scene: Scene) -> tuple[int, ...]:
-    return scene.size or scene.read().shape[1::-1]
+def _options(settings: Reading, dataset: Dataset) -> str:
+    people = [dataset.classes[key] or key for key in dataset.person_classes if key]
+    if "class" in settings and people and not all(map(means_person, people)):
+        settings = {**settings, "dataset_class": people[0]}  # or the number would apply to both
+    options = (f"--{name.replace('_', '-')} {value}" for name, value in settings.items())
+    return " ".join(options)

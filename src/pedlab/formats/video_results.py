@@ -1,91 +1,84 @@
-"""Results by video and frame: Caltech's and MOT's text files, and names like `clip.mp4#12`."""
+"""Results by video and frame, in the text files of Caltech and MOT."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path, PureWindowsPath
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from pedlab.core.boxes import checked_boxes
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset
-from pedlab.datasets.mot import MAX_FRAMES, check_frames, sequence_name
+from pedlab.formats.coded import Coded
 from pedlab.formats.folders import files_under
+from pedlab.formats.image_names import video_named
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
-from pedlab.formats.table import SIDES
+from pedlab.formats.rows import Columns, Rows
 from pedlab.formats.text import reading
 
-UNSCORED = ""
-
 _LAYOUTS = {"caltech": "frame x y w h score", "mot": "frame id x y w h score"}
+_MOT_WIDTHS = range(7, 13)
 
 
-def read_video_results(path: Path, dataset: Dataset, kind: str) -> pd.DataFrame:
-    """Every test video needs a file, so that a missing one cannot pass for missed people."""
-    if not dataset.lengths:
+def read_video_rows(
+    path: Path, kind: str, dataset: Dataset | None, score_column: str | None
+) -> Rows:
+    """Frames are named like `set06/V000#30`. A lone file may number a data set's images instead."""
+    files, image_ids, dropped = video_files(path), ("frame",), {}
+    if dataset is None:
+        by_video = {"/".join(_video_path(f)[-2 if kind == "caltech" else -1 :]): f for f in files}
+    elif path.is_file() and not _video_of(path, dataset.lengths, alone=True):
+        by_video, image_ids = {"": path}, ("position",)
+        if kind == "mot" and len(dataset.lengths) > 1:
+            raise _unknown_video(path, dataset)
+    elif not dataset.lengths:
         raise PedlabError(f"{path} holds {kind} results, by frame, but the data set is not video")
-    files = _files_by_video(path, dataset)
-    names, tables = _scene_names(dataset), []
-    for video in dict.fromkeys(scene.sequence for scene in dataset.test):
-        if video not in files:
-            raise PedlabError(f"{path} has no results for {video}; an empty file means none")
-        frames, table = _read_file(files[video], kind, dataset.lengths[video])
-        images = [names.get((video, frame), UNSCORED) for frame in frames]
-        table.insert(0, "image", pd.Series(images, dtype=object))
+    else:
+        by_video, others = _scored_files(path, files, dataset)
+        dropped = {"files of videos that are not scored": others}
+    keys: list[str] = []
+    codes, tables = [], []
+    for video, file in by_video.items():
+        with reading(file):
+            table = read_number_rows(file, _LAYOUTS[kind], _MOT_WIDTHS if kind == "mot" else None)
+            frames, code = np.unique(whole_numbers(table[:, 0], "frame"), return_inverse=True)
+        codes.append(code + len(keys))
+        keys += [f"{video}#{frame}" if video else str(frame) for frame in frames.tolist()]
         tables.append(table)
-    return pd.concat(tables, ignore_index=True)
-
-
-def read_unmatched_video_results(path: Path, kind: str) -> pd.DataFrame:
-    """Without a data set, images are named like `set06/V000#30`."""
-    tables = []
-    for file in video_files(path):
-        frames, table = _read_file(file, kind, MAX_FRAMES)
-        video = "/".join(_video_path(file)[-2 if kind == "caltech" else -1 :])
-        table.insert(0, "image", pd.Series([f"{video}#{frame}" for frame in frames], dtype=object))
-        tables.append(table)
-    return pd.concat(tables, ignore_index=True)
-
-
-def frame_names(images: Iterable[str], dataset: Dataset) -> dict[str, str]:
-    """The scene, or `UNSCORED`, for each name like `clip.mp4#12` that means one of the videos."""
-    names = _scene_names(dataset)
-    found: dict[str, str] = {}
-    videos: dict[str, str | None] = {}
-    for image in images:
-        file, _, frame = image.rpartition("#")
-        if not (file and frame.isdecimal()):
-            continue
-        if file not in videos:
-            path = PureWindowsPath(file)
-            video = _video_named([*path.parts[:-1], path.stem], dataset)
-            if video and video in videos.values():
-                raise PedlabError(f"two files look like the video {video}; keep one's detections")
-            videos[file] = video
-        if video := videos[file]:
-            check_frames(np.array([float(frame)]), dataset.lengths[video])
-            found[image] = names.get((video, int(frame)), UNSCORED)
-    return found
+    width = min((table.shape[1] for table in tables if len(table)), default=tables[0].shape[1])
+    values = np.vstack([table[:, :width].reshape(-1, width) for table in tables])
+    images = Coded(keys, np.concatenate(codes))
+    columns, classes = {"": Columns(values[:, 1:5], values[:, 5])}, Coded.constant("", len(values))
+    if kind == "mot":
+        columns, classes = _mot_columns(values, score_column), _mot_classes(values)
+    return Rows(images, image_ids, columns, classes, dropped=dropped)
 
 
 def video_files(path: Path) -> list[Path]:
     """MOT keeps its public detections beside the truth, which is left out."""
     if path.is_file():
         return [path]
-    files = [file for file in files_under(path, {".txt"}) if not file.match("gt/gt.txt")]
+    files = [file for file in files_under(path, {".txt"}) if file.parent.name != "gt"]
     if not files:
         raise PedlabError(f"there are no .txt files of detections in {path}")
     return files
 
 
-def _read_file(path: Path, kind: str, length: int) -> tuple[list[int], pd.DataFrame]:
-    with reading(path):
-        rows = read_number_rows(path, _LAYOUTS[kind], range(7, 11) if kind == "mot" else None)
-        rows = rows[:, [0, 2, 3, 4, 5, 6]] if kind == "mot" else rows
-        frames = whole_numbers(rows[:, 0], "frame")
-        check_frames(frames, length)
-        table = pd.DataFrame(checked_boxes(rows[:, 1:5]), columns=SIDES)
-    return frames.tolist(), table.assign(score=rows[:, 5])
+def _mot_columns(values: np.ndarray, asked: str | None) -> dict[str, Columns]:
+    """Trackers that fill column 7 with one number put the confidence, if any, further on."""
+    later = [at for at in range(7, values.shape[1]) if (values[:, at] % 1).any()]
+    rates = [at for at in later if values[:, at].min() >= 0 and values[:, at].max() <= 1]
+    filled = len(values) and not (values[:, 6] % 1).any() and np.ptp(values[:, 6]) == 0
+    order = [*(rates if filled else ()), 6, *later]
+    order += [at for at in range(7, values.shape[1]) if str(at + 1) == asked]
+    return {str(at + 1): Columns(values[:, 2:6], values[:, at]) for at in order}
+
+
+def _mot_classes(values: np.ndarray) -> Coded:
+    """Column 8 is the class, unless it is a filler or the start of a place in the world."""
+    if values.shape[1] > 7 and not (values[:, 7] % 1).any():
+        labels, codes = np.unique(values[:, 7].astype(int), return_inverse=True)
+        if len(labels) > 1:
+            return Coded([str(label) for label in labels], codes)
+    return Coded.constant("", len(values))
 
 
 def _video_path(file: Path) -> tuple[str, ...]:
@@ -93,30 +86,33 @@ def _video_path(file: Path) -> tuple[str, ...]:
     return parts[:-2] if parts[-2:] == ("det", "det") else parts
 
 
-def _files_by_video(path: Path, dataset: Dataset) -> dict[str, Path]:
-    files = video_files(path)
+def _video_of(file: Path, videos: Mapping[str, int], alone: bool) -> str | None:
+    return video_named("/".join(_video_path(file)[-2:]), videos, alone)
+
+
+def _scored_files(
+    path: Path, files: Sequence[Path], dataset: Dataset
+) -> tuple[dict[str, Path], int]:
+    """Every test video needs a file, so that a missing one cannot pass for missed people."""
     found: dict[str, Path] = {}
     for file in files:
-        video = _video_named(_video_path(file), dataset)
-        if video is None and len(files) == len(dataset.lengths) == 1:
-            video = next(iter(dataset.lengths))
+        video = _video_of(file, dataset.lengths, alone=len(files) == 1)
         if video is None and file.match("det/det.txt"):  # MOT's test videos, which have no truth
             continue
         if video is None:
-            raise PedlabError(
-                f"{file} is named after no video of the data set, "
-                f"such as {next(iter(dataset.lengths))}"
-            )
-        if video in found:
+            raise _unknown_video(file, dataset)
+        if found.setdefault(video, file) != file:
             raise PedlabError(f"{found[video]} and {file} are both for {video}; keep one of them")
-        found[video] = file
-    return found
+    scored = list(dict.fromkeys(scene.sequence for scene in dataset.test))
+    if missing := [video for video in scored if video not in found]:
+        splits = [s for s in dataset.rival_splits if dataset.unscored[s][0].sequence in found]
+        remedy = (
+            f"give --split {splits[0]} if it is for that" if splits else "an empty file means none"
+        )
+        raise PedlabError(f"{path} has no results for {missing[0]}; {remedy}")
+    return {video: found[video] for video in scored}, len(files) - len(scored)
 
 
-def _video_named(parts: Sequence[str], dataset: Dataset) -> str | None:
-    names = ("/".join(parts[-2:]), sequence_name(parts[-1]))
-    return next((name for name in names if name in dataset.lengths), None)
-
-
-def _scene_names(dataset: Dataset) -> dict[tuple[str, int], str]:
-    return {(scene.sequence, scene.frame): scene.name for scene in dataset.test}
+def _unknown_video(file: Path, dataset: Dataset) -> PedlabError:
+    example = next(iter(dataset.lengths))
+    return PedlabError(f"{file} is named after no video of the data set, such as {example}")

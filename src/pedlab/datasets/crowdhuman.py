@@ -1,0 +1,50 @@
+"""CrowdHuman (Shao et al. 2018), from its `.odgt` files of JSON lines."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pedlab.datasets.benchmarks import CROWDHUMAN
+from pedlab.datasets.published import PublishedReader
+from pedlab.datasets.stills import Annotations, Still, annotation_files
+from pedlab.formats.classes import class_key
+from pedlab.formats.json_results import json_lines
+from pedlab.formats.text import reading
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrowdHuman(PublishedReader):
+    """Full-body boxes are scored. Masks, and people marked `ignore`, are ignore regions."""
+
+    name = "CrowdHuman"
+    benchmark = CROWDHUMAN
+    official_images = 4370
+
+    def read_annotations(self, location: Path) -> Annotations:
+        """Takes one file, or a folder of them."""
+        stills = []
+        for path, split in annotation_files(location, {".odgt"}, by_stem=True).items():
+            with reading(path):
+                for record in json_lines(path):
+                    if "dtboxes" in record and path != location:
+                        break  # a detector's results
+                    stills.append(_still(path, record, split))
+        return Annotations(stills)
+
+
+def _still(path: Path, record: dict[str, Any], split: str) -> Still:
+    objects = record["gtboxes"]
+    return Still(
+        source=path,
+        image=f"{class_key(record['ID'])}.jpg",
+        split=split,
+        boxes=[each["fbox"] for each in objects],
+        labels=["person"] * len(objects),
+        ignored=[e["tag"] != "person" or bool(e.get("extra", {}).get("ignore")) for e in objects],
+        visibility=[_area(e["vbox"]) / (_area(e["fbox"]) or 1) for e in objects if "vbox" in e],
+        size=(record["width"], record["height"]) if "width" in record else None,
+    )
+
+
+def _area(box: list[float]) -> float:
+    return box[2] * box[3]

@@ -1,0 +1,135 @@
+"""What Ultralytics' `data.yaml` and Darknet's `obj.data` say: the classes and the splits."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pedlab.core.errors import PedlabError
+from pedlab.formats.folders import files_under
+from pedlab.formats.image_names import endings, plain_name
+from pedlab.formats.text import read_lines, read_yaml, reading
+from pedlab.formats.yolo_rows import CLASS_LISTS
+
+CONFIG_SUFFIXES = (".yaml", ".yml", ".data")
+
+# Of two splits that list an image, the later has it.
+_SPLIT_KEYS = {"train": "train", "test": "test", "valid": "val", "val": "val"}
+
+
+@dataclass(eq=False)
+class YoloConfig:
+    """A YOLO data set's settings. All but `root` may be empty."""
+
+    root: Path
+    """The folder that holds the images and the labels."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)
+    """Those that were read."""
+
+    @classmethod
+    def of(cls, location: Path) -> "YoloConfig":
+        """From a file of settings, or from the one that a folder holds."""
+        config = cls(location.parent if location.is_file() else location)
+        if path := location if location.is_file() else _find_settings(location):
+            config.settings, config.files = _read_settings(path), [path]
+            config.root = _root(path, config.settings)
+            with reading(path):
+                names = config.settings.get("names")
+                pairs = (
+                    names.items()
+                    if isinstance(names, dict)
+                    else enumerate(names if isinstance(names, list) else ())
+                )
+                config.names = {str(int(number)): str(name) for number, name in pairs}
+        if not config.names and (lists := _class_lists(config.root)):
+            config.names = {str(number): name for number, name in enumerate(read_lines(lists[0]))}
+            config.files.append(lists[0])
+        return config
+
+    @property
+    def key_point_fields(self) -> int:
+        """How many numbers follow each box."""
+        points, numbers = self.settings.get("kpt_shape") or (0, 0)
+        return points * numbers
+
+    def splits(self, images: Sequence[str]) -> dict[str, str]:
+        """The split of each listed image. Paths may be another machine's, so their ends count."""
+        plain = {plain_name(image): image for image in images}
+        splits = {}
+        for key, split in _SPLIT_KEYS.items():
+            entries = self.settings.get(key) or []
+            for entry in map(str, entries if isinstance(entries, list) else [entries]):
+                path = self._find(entry)
+                if path is None and split != "test":  # Roboflow names a test split that is absent
+                    raise PedlabError(f"{self.files[0]}: {key} is {entry!r}, which is not there")
+                if path is None:
+                    continue
+                folder = os.path.relpath(path if path.is_dir() else path.parent, self.root)
+                start = "" if folder == "." else plain_name(f"{folder}/_")[:-1]
+                if path.is_dir():
+                    splits |= {
+                        image: split for name, image in plain.items() if name.startswith(start)
+                    }
+                    continue
+                self.files.append(path)
+                for line in map(plain_name, filter(None, read_lines(path))):
+                    known = (name for name in (start + line, *endings(line)) if name in plain)
+                    splits |= {plain[name]: split for name in [next(known, None)] if name}
+        return splits
+
+    def _find(self, entry: str) -> Path | None:
+        name = entry.replace("\\", "/").rstrip("/")
+        if name in ("", "."):
+            return self.root
+        inside = (ending for ending in endings(name) if not ending.startswith(("/", "../")))
+        return next((self.root / e for e in inside if e and (self.root / e).exists()), None)
+
+
+def _find_settings(folder: Path) -> Path | None:
+    """Training leaves other YAML files behind, so the shallowest with splits or names counts."""
+    found = [
+        path
+        for path in files_under(folder, CONFIG_SUFFIXES)
+        if path.stem not in ("args", "hyp", "opt")
+        and any(_read_settings(path).get(key) for key in ("names", "train"))
+    ]
+    found = [path for path in found if len(path.parts) == min(len(each.parts) for each in found)]
+    found = [path for path in found if path.stem == "data"] or found
+    if len(found) > 1:
+        raise PedlabError(f"{found[0]} and {found[1]} both describe the data; give the one to use")
+    return found[0] if found else None
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() == ".data":
+        pairs = (line.partition("=") for line in read_lines(path))
+        return {key.strip(): value.strip() for key, _, value in pairs}
+    with reading(path):
+        settings = read_yaml(path)
+    return settings if isinstance(settings, dict) else {}
+
+
+def _root(path: Path, settings: dict[str, Any]) -> Path:
+    """Of the folders that `path` may mean, the first in which a split is found."""
+    home, entries = path.parent, settings.get("val") or settings.get("train") or ""
+    entry = str(entries[0] if isinstance(entries, list) else entries)
+    named = str(settings.get("path") or ".")
+    for root in (home, home / named, home / Path(named).name, home / "datasets" / named):
+        if entry and YoloConfig(root)._find(entry):
+            return root
+    if entry and (home / entry).exists():  # the settings lie apart from the data
+        splits = [home / e for key in _SPLIT_KEYS if isinstance(e := settings.get(key), str)]
+        common = Path(
+            os.path.commonpath([each.resolve().parent for each in splits or [home / entry]])
+        )
+        return common.parent if common.name == "images" else common
+    return home
+
+
+def _class_lists(folder: Path) -> list[Path]:
+    lists = files_under(folder, {".names", ".txt", ".labels"})
+    named = (p for p in lists if p.suffix.lower() != ".txt" or p.name.lower() in CLASS_LISTS)
+    return sorted(named, key=lambda path: len(path.parts))
