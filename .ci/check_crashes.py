@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import random
-import re
 import signal
 import subprocess
 import sys
@@ -19,10 +18,26 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from compare_runs import RECORD, compare, results
+
 SNAKEFILE = Path(__file__).resolve().parents[1] / "Snakefile"
-RECORD = ".provenance.json"
-# Times differ from run to run, so these files, and rows that speak of seconds, are not compared.
-TIMED_FILES = re.compile(r"/costs/|/seconds\.csv")
+# Python runs this at the start of every job. It holds the job just before it gives a file its name,
+# once the run has named so many. A fault therefore comes at the same step on a machine of any speed.
+HOLD = """
+import os, sys, time
+
+def hold(event, arguments):
+    if event == "os.rename" and ".partial" in str(arguments[0]) and "results" in str(arguments[0]):
+        gate = os.path.dirname(__file__)
+        with open(f"{gate}/named", "ab", buffering=0) as named:
+            named.write(b".")
+            due = named.tell() > int(os.environ["FAULT_AFTER"])
+        while due and not os.path.exists(f"{gate}/open-{os.environ['FAULT_AFTER']}"):
+            open(f"{gate}/held-{os.environ['FAULT_AFTER']}", "w").close()
+            time.sleep(0.05)
+
+sys.addaudithook(hold)
+"""
 
 
 def main():
@@ -48,6 +63,8 @@ def main():
         try:
             interrupt(run, options, len(results(reference)))
             run.finish()
+            if left := partial_files(run.folder):
+                sys.exit(f"FAILED: partial files are left: {left}")
             compare(run.folder, reference)
         finally:
             if options.full_disks:
@@ -60,58 +77,58 @@ class Run:
         self.command = [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE]
         self.command += ["--directory", folder, *arguments]
 
-    def start(self):
+    def start(self, **variables):
         with self.log.open("w") as log:
-            return subprocess.Popen(self.command, stdout=log, stderr=log, start_new_session=True)
+            options = {"env": os.environ | variables, "start_new_session": True}
+            return subprocess.Popen(self.command, stdout=log, stderr=log, **options)
 
     def finish(self):
         if self.start().wait():
             self.fail("the command did not finish")
 
     def reach(self, count):
-        """Start the command, and return it once there are that many results."""
-        process = self.start()
-        while len(results(self.folder)) < count:
-            if process.poll():
+        """Start the command. Once a job is held, return the command and the file that frees it."""
+        gate = self.log.parent
+        (gate / "sitecustomize.py").write_text(HOLD)
+        process = self.start(PYTHONPATH=str(gate), FAULT_AFTER=str(count))
+        while not (gate / f"held-{count}").exists():
+            if process.poll() is not None:
                 self.fail("the command did not carry on")
-            time.sleep(0.2)
-        return process
+            time.sleep(0.05)
+        return process, gate / f"open-{count}"
 
     def fail(self, message):
         sys.exit(f"{self.log.read_text()[-3000:]}\nFAILED: {message}")
 
 
 def interrupt(run, options, total):
-    """The moments are spread by the count of results, so they fit a machine of any speed."""
     rng = random.Random(options.seed)
     faults = [(kill_all, kill_snakemake)[number % 2] for number in range(options.kills)]
     faults += [fill_disk] * options.full_disks
     rng.shuffle(faults)
-    counts = sorted(rng.randrange(int(0.8 * total)) for _ in faults)
+    # A result and its record are named one after the other, and the last fifth is left alone.
+    counts = sorted(rng.sample(range(int(1.6 * total)), len(faults)))
     for fault, count in zip(faults, counts, strict=True):
-        process = run.reach(count)
-        time.sleep(rng.uniform(0, 4))
-        if process.poll() is not None:
-            run.fail("the command ended before it was interrupted")
-        fault(run, process, rng)
+        fault(run, *run.reach(count))
         for path in results(run.folder):
-            check_whole(run, path)
+            check_whole(run, run.folder / path)
         done, partial = len(results(run.folder)), len(partial_files(run.folder))
         print(f"{fault.__name__}: {done} of {total} results, {partial} partial files", flush=True)
 
 
-def kill_all(run, process, rng):
+def kill_all(run, process, gate):
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
 
-def kill_snakemake(run, process, rng):
+def kill_snakemake(run, process, gate):
     process.kill()
     process.wait()
+    gate.touch()
 
 
-def fill_disk(run, process, rng):
-    """Shrink the disk to a little more than it holds, and enlarge it once the run has failed."""
+def fill_disk(run, process, gate):
+    """Shrink the disk to what it holds, and enlarge it once the run has failed."""
 
     def resize(size):
         command = ["mount", "-o", f"remount,size={size}", run.folder]
@@ -119,21 +136,12 @@ def fill_disk(run, process, rng):
 
     for _ in range(20):  # it fails if a job has just written more
         disk = os.statvfs(run.folder)
-        if resize((disk.f_blocks - disk.f_bfree) * disk.f_frsize + rng.randrange(50_000)):
+        if resize((disk.f_blocks - disk.f_bfree) * disk.f_frsize):
             break
-    if process.wait(timeout=900) == 0:
+    gate.touch()
+    if process.wait() == 0:
         run.fail("the run succeeded on a full disk")
     resize("50%")
-
-
-def results(folder):
-    """All that a job has made, but for the images inside the demo's data."""
-    found = []
-    for top, folders, files in os.walk(folder / "results"):
-        skipped = ("logs", "benchmarks", "data", "published")
-        folders[:] = [name for name in folders if name not in skipped and name[0] != "."]
-        found += [Path(top, name) for name in files if name[0] != "." and RECORD not in name]
-    return sorted(found)
 
 
 def partial_files(folder):
@@ -147,25 +155,6 @@ def check_whole(run, path):
         if sha256(path.read_bytes()).hexdigest().startswith(record["hash"]):
             return
     run.fail(f"{path} is not what its job wrote")
-
-
-def compare(folder, reference):
-    names = [path.relative_to(folder) for path in results(folder)]
-    if names != [path.relative_to(reference) for path in results(reference)]:
-        sys.exit("FAILED: the two runs made different files")
-    if left := partial_files(folder):
-        sys.exit(f"FAILED: partial files are left: {left}")
-    compared = [name for name in map(str, names) if name.endswith(".csv")]
-    compared = [name for name in compared if not TIMED_FILES.search(name)]
-    if wrong := [name for name in compared if untimed(folder / name) != untimed(reference / name)]:
-        sys.exit(f"FAILED: these differ: {wrong}")
-    print(
-        f"The same command finished, and all {len(compared)} CSVs of detections and metrics agree."
-    )
-
-
-def untimed(path):
-    return [row for row in path.read_bytes().splitlines() if b"second" not in row]
 
 
 if __name__ == "__main__":

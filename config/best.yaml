@@ -1,4 +1,4 @@
-# The `best` detector: a fast cascade, then a close review of what it finds. See docs/best.md.
+# The `best` detector: a fast cascade, then a close review of what it finds. See docs/models.md.
 
 best:
   seeds: [0]
@@ -59,19 +59,21 @@ best:
     suppression: {kind: soft_nms, overlap: 0.85, doubtful: 0.6, penalty: 3}
   rows:
     acf: {about: ACF, cascade: adaboost, review: null, suppression: *merging}
-    cascade: {about: LogitBoost for AdaBoost, review: null, suppression: *merging}
-    one_look: &one_look
+    cascade: {about: LogitBoost for AdaBoost, parent: acf, cascade: logitboost}
+    one_look:
       about: + one close look
+      parent: cascade
+      review: standard
       regression: false
       second_share: 0
       evidence: [review, scan]
-      suppression: &greedy {kind: greedy_nms, overlap: 0.75}
-    regression: {<<: *one_look, about: + box regression, regression: true}
-    two_looks: {about: + a second look, evidence: [review, scan], suppression: *greedy}
-    weighed: {about: + size, suppression: *greedy}
+      suppression: {overlap: 0.75, merge: 1.0}
+    regression: {about: + box regression, parent: one_look, regression: true}
+    two_looks: {about: + a second look, parent: regression, second_share: 0.33}
+    weighed: {about: + size, parent: two_looks, evidence: [review, scan, size]}
     whole: {about: + soft suppression}
-    unaugmented: {about: Without augmentation, review: unaugmented}
-    one_band: {about: Without trees for each half of the body, review: one_band}
+    unaugmented: {about: Without augmentation, parent: whole, review: unaugmented}
+    one_band: {about: Without trees for each half of the body, parent: whole, review: one_band}
 
   demo:
     reviews:

@@ -111,16 +111,16 @@ fairtrain:
     fig2_e: {<<: *fig2, validation_size: 140000}
     fig2_f: {<<: *fig2, validation_size: 180000}
 
-    # A row that says what it is `about` appears among the ablations.
-    uniform: {about: "Run 4 with uniform weights, the best of as many draws", rejectors: 0, optimiser: uniform, learner: adaboost}
-    spliced: {about: "Run 4 without EM, which is run 1 with splicing", rejectors: 0}
-    em_model: {about: "Run 8 with EM's own best forest, not refitted", optimiser: em_cascade}
-    unfiltered: {about: "Run 7 without the edge filter", learner: forest, edge_filter: false}
-    mined_run8: {<<: *full, about: "Run 8 on a pool mined from whole images", pool: mined}
-    mined_run2: {about: "Run 2 on the mined pool", pool: mined, cascade: baseline}
-    deep: &deep {about: "One rejector, then 768 trees of depth 5 on 40,000 unspliced samples", cascade: wide, rejectors: 1, learner: deep}
-    mined_hog: {<<: *deep, about: "Row deep on the mined pool", pool: mined}
-    mined_hog_lbp: {<<: *deep, about: "Row deep on the mined pool, with HOG and LBP", pool: mined, features: hog_lbp}
+    # A row that says what it is `about` appears among the ablations, beside its `parent`.
+    uniform: {about: "Run 4 with uniform weights, the best of as many draws", parent: run4, optimiser: uniform}
+    spliced: {about: "Run 4 without EM, which is run 1 with splicing", parent: run1, cascade: recall}
+    em_model: {about: "Run 8 with EM's own best forest, not refitted", parent: run8_recall, learner: null}
+    unfiltered: {about: "Run 7 without the edge filter", parent: run7_recall, edge_filter: false}
+    mined_run8: {about: "Run 8 on a pool mined from whole images", parent: run8_recall, pool: mined}
+    mined_run2: {about: "Run 2 on the mined pool", parent: run2, pool: mined}
+    deep: {about: "One rejector, then 768 trees of depth 5 on 40,000 unspliced samples", parent: run2, cascade: wide, rejectors: 1, learner: deep}
+    mined_hog: {about: "Row deep on the mined pool", parent: deep, pool: mined}
+    mined_hog_lbp: {about: "Row deep on the mined pool, with HOG and LBP", parent: mined_hog, features: hog_lbp}
 
   # By data set, the rows to run. Without an entry, all are.
   only: {}

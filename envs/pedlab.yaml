@@ -7,6 +7,7 @@ dependencies:
   - h5py >=3.11
   - imbalanced-learn >=0.13
   - joblib >=1.3
+  - jsonschema >=4.18
   - matplotlib-base >=3.8
   - msgspec >=0.19
   - numba >=0.61,<0.69

@@ -18,7 +18,7 @@ def validator():
 
 
 def test_the_workflows_copy_is_current(pytestconfig):
-    path = "workflow/schemas/parts.schema.json"
+    path = "src/pedlab_recipes/parts.schema.json"
     stored = json.loads((pytestconfig.rootpath / path).read_bytes())
     assert stored == parts_schema(), f"run: python -m pedlab.parts.schema {path}"
 

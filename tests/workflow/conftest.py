@@ -1,4 +1,5 @@
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -21,6 +22,11 @@ experiments:
       {learner: {trees: 16}, warm_up: [4], new_negatives: 200, body_parts: 10, final_drift: 0.5}
     calibration_share: 0.3
 """
+CHAIN = [
+    *("check_scenes", "choose_holdout", "train_cascade", "calibrate_experiment", "detect_people"),
+    *("score_detections", "tabulate_experiments", "render_table"),
+    *("plot_miss_rate", "plot_reliability"),
+]
 
 
 class Project:
@@ -52,8 +58,14 @@ class Project:
         return self.rules_in(self.snakemake("acf", "--dry-run", *arguments))
 
     @staticmethod
+    def chain_from(rule):
+        """A rule of `acf` and those that follow from it."""
+        return set(CHAIN[CHAIN.index(rule) :])
+
+    @staticmethod
     def rules_in(plan):
-        return set(re.findall(r"^ *(?:local)?rule (\w+):", plan, re.MULTILINE)) - {"acf"}
+        rules = re.findall(r"^ *(?:local)?rule (\w+):", plan, re.MULTILINE)
+        return {rule.replace("_base_", "_") for rule in rules} - {"acf"}
 
     @contextmanager
     def edited(self, name, old, new):
@@ -73,7 +85,7 @@ def project(tmp_path_factory):
     """With `acf` finished, on drawn scenes that pass for real ones."""
     root = tmp_path_factory.mktemp("a project")
     for folder in ("config", "envs", "src", "workflow"):
-        shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / folder, root / folder, True, shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", root)
     (root / "small.yaml").write_text(SMALL)
     inria = write_demo(root / "resources", 0, 20, 10, 6, 4)
@@ -81,3 +93,14 @@ def project(tmp_path_factory):
     made = Project(root)
     made.snakemake("acf")
     return made
+
+
+@pytest.fixture
+def copy(project, tmp_path):
+    """Its data and results as if from another machine: no `.snakemake/`, and dates at random."""
+    for folder in ("resources", "results"):
+        shutil.copytree(project.root / folder, tmp_path / folder)
+    rng = random.Random(0)
+    for path in sorted(tmp_path.rglob("*")):
+        os.utime(path, 2 * (rng.uniform(1e8, 1e9),))
+    return tmp_path

@@ -1,31 +1,28 @@
 import fcntl
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-import yaml
 
 from pedlab.detection.detector import Detector
 from pedlab.storage import load, save
-from support.fingerprints import ROOT
-from support.resources import request
-from support.validation import validated
 
+ROOT = Path(__file__).parents[2]
 DETECTIONS = "results/inria/acf/seed0/detections.csv"
-# It fails the first job. The second it runs, but its result appears later than Snakemake's own
-# patience, five seconds, allows.
+# The scheduler kills the first job, which so leaves no sign of its own. The second it runs, but its
+# result appears later than Snakemake's own patience, five seconds, allows.
 QSUB = f"""#!/usr/bin/env bash
 echo "$@" >> submitted
 script=${{@: -1}}
 if (($(wc -l < submitted) == 1)); then
-    sed -i 's/ -m snakemake / -m no_such_module /' "$script"
-    bash "$script" &> /dev/null
+    echo "Exit_status = 271" > status
 else
     bash "$script" &> job.log
+    echo "Exit_status = $?" > status
     mv {DETECTIONS} late
     (sleep 9 && mv late {DETECTIONS}) &> /dev/null &
 fi
@@ -33,14 +30,15 @@ echo 1
 """
 
 
-def test_a_cluster_job_gets_its_threads_is_retried_with_more_and_may_appear_late(
+def test_a_cluster_job_that_is_killed_is_retried_with_more_and_may_appear_late(
     project, tmp_path, monkeypatch
 ):
     for folder in ("resources", "results"):
         shutil.copytree(project.root / folder, tmp_path / folder)
     (tmp_path / DETECTIONS).unlink()
-    (tmp_path / "qsub").write_text(QSUB)
-    (tmp_path / "qsub").chmod(0o755)
+    for name, text in {"qsub": QSUB, "qstat": "#!/bin/sh\ncat status"}.items():
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
     subprocess.check_call(
@@ -49,13 +47,17 @@ def test_a_cluster_job_gets_its_threads_is_retried_with_more_and_may_appear_late
             *("--profile", ROOT / "profiles/cluster-generic"),
             *("--configfile", project.root / "small.yaml", "--seconds-between-status-checks", "1"),
         ],
-        timeout=300,
     )
     pattern = r"ncpus=(\d+):mem=(\d+)mb -l walltime=(\d+)"
     asked = re.findall(pattern, (tmp_path / "submitted").read_text())
     (threads, memory, seconds), second = ([*map(int, numbers)] for numbers in asked)
-    assert threads == 4 and second == [4, 2 * memory, 2 * seconds]
+    assert threads == 2 and second == [2, 2 * memory, 2 * seconds]
     assert (tmp_path / DETECTIONS).read_bytes() == (project.root / DETECTIONS).read_bytes()
+
+
+def local_rules():
+    text = "".join(path.read_text() for path in (ROOT / "workflow/rules").iterdir())
+    return {rule.split(":")[0] for rule in text.split("\nrule ") if "localrule: True" in rule}
 
 
 @pytest.mark.parametrize("profile", ["slurm", "cluster-generic"])
@@ -72,13 +74,14 @@ def test_every_submitted_job_asks_for_its_own_memory_and_time(tmp_path, profile)
     jobs = re.findall(
         r"^ *rule (?!all:)(\w+):.*?resources: ([^\n]*)", plan, re.MULTILINE | re.DOTALL
     )
-    for rule, resources in jobs:
+    submitted = [(rule, resources) for rule, resources in jobs if rule not in local_rules()]
+    for rule, resources in submitted:
         assert "runtime=" in resources and "mem_mb_per_cpu" not in resources, rule
-    assert len(jobs) > 100 and "Group job cascade" in plan and "Group job tables" in plan
+    assert len(submitted) > 80 and max(map(int, re.findall(r"threads: (\d+)", plan))) == 2
 
 
 def test_a_users_profile_keeps_its_own_core_count(tmp_path):
-    (tmp_path / "config.yaml").write_text("cores: 3")
+    (tmp_path / "config.yaml").write_text("cores: 1")
     plan = subprocess.check_output(
         [
             *(sys.executable, "-m", "snakemake", "results/demo/acf/seed0/detections.csv"),
@@ -88,48 +91,42 @@ def test_a_users_profile_keeps_its_own_core_count(tmp_path):
         env=os.environ | {"SNAKEMAKE_PROFILE": str(ROOT / "profiles/local")},  # as ./run sets it
         text=True,
     )
-    assert "threads: 3" in plan
+    assert "detect_people" in plan and "threads: 2" not in plan
 
 
-@pytest.fixture(scope="module")
-def config():
-    files = sorted((ROOT / "config").glob("*.yaml"))
-    return validated({k: v for file in files for k, v in yaml.safe_load(file.read_bytes()).items()})
+@pytest.mark.parametrize(
+    ("report", "status"),
+    [
+        ("job_state = R", "running"),
+        ("Connection refused", "running"),
+        ("job_state = F\n Exit_status = 0", "success"),
+        ("job_state = C\n exit_status = -11", "failed"),
+        ("job_state = C", "failed"),
+        ("qstat: Unknown Job Id 7", "success"),
+    ],
+)
+def test_what_pbs_says_of_a_job_is_understood(tmp_path, monkeypatch, report, status):
+    (tmp_path / "qstat").write_text(f"#!/bin/sh\necho '{report}'")
+    (tmp_path / "qstat").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    command = [ROOT / "profiles/cluster-generic/pbs-status", "7"]
+    assert subprocess.check_output(command, text=True).strip() == status
 
 
-def sparse_file(path, megabytes):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.truncate(megabytes * 10**6)
-    return path
+def test_requests_grow_with_the_data_and_time_shrinks_with_shards(project, tmp_path):
+    def asked(megabytes, shard=""):
+        folder = tmp_path / f"{megabytes}/resources/INRIAPerson"
+        for part in ("Train", "Test"):
+            (folder / part).mkdir(parents=True, exist_ok=True)
+            with (folder / part / "scenes").open("wb") as file:
+                file.truncate(megabytes * 500_000)
+        target = DETECTIONS.replace(".csv", f"{shard}.csv")
+        plan = project.snakemake(target, "--dry-run", "--directory", folder.parents[1])
+        job = plan.partition("rule detect_people:")[2]
+        return [int(re.search(rf"{name}=(\d+)", job)[1]) for name in ("mem_mb", "runtime")]
 
-
-def test_requests_grow_with_the_data_and_time_shrinks_with_shards(config, tmp_path):
-    def asked(megabytes, shards=1):
-        sparse_file(tmp_path / f"{megabytes}/INRIAPerson/Test/scenes", megabytes)
-        given = config | {"data": str(tmp_path / str(megabytes))}
-        return request(given, "survey_scenes", {"data": "inria", "shards": shards}, [])
-
-    small, inria, caltech = asked(10), asked(133), asked(11_000)
-    assert small.mem_mb < 1000 < 1800 < inria.mem_mb < caltech.mem_mb < 16_000
-    assert small.minutes < inria.minutes < caltech.minutes / 20
-    assert asked(11_000, shards=8).minutes < caltech.minutes / 7
-
-
-def test_requests_grow_with_the_inputs(config, tmp_path):
-    pools = [sparse_file(tmp_path / str(size), size) for size in (10, 1130, 5000)]
-    small, inria, large = (request(config, "train_rejector", {}, [p]).mem_mb for p in pools)
-    assert small < 1000 < 3130 < inria < large / 3
-
-
-def test_each_job_kept_within_its_request(project, config):
-    given = config | {"data": str(project.root / "resources")}
-    records = [json.loads(p.read_bytes()) for p in project.root.glob("results/inria/**/*.*.*json")]
-    assert len(records) > 10
-    for record in records:
-        inputs = [project.root / name for name in record["inputs"]]
-        asked = request(given, record["rule"], record["wildcards"], inputs)
-        assert 20 < record["peak_mb"] <= asked.mem_mb, record["rule"]
+    small, large, shard = asked(10), asked(600), asked(600, "-1of8")
+    assert small[0] < large[0] == shard[0] and small[1] < shard[1] < large[1] / 4
 
 
 def test_models_are_read_and_replaced_without_hdf5s_locks(project, tmp_path):

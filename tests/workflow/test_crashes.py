@@ -6,12 +6,13 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+from pathlib import Path
+
 import pytest
 
-from support.fingerprints import ROOT
-
+ROOT = Path(__file__).parents[2]
 HOLDOUT = "results/inria/acf/seed0/holdout.json"
-STALL = """    write_holdout(groups, job.output("holdout"))
+STALL = """.write(job.output("holdout"))
     import pathlib, time
     with open("started", "a") as starts:
         starts.write("x")

@@ -11,21 +11,20 @@ def published(project):
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def test_finished_results_are_published_with_their_lineage(project, published):
+def test_finished_results_are_published_with_their_provenance(project, published):
     project.snakemake("publish")
     table = (published / "acf/table.csv").read_text()
     assert table == (project.root / "results/inria/acf/table.csv").read_text()
     assert "6 of 288 test scenes" in table
     assert (published / "acf/miss_rate.png").exists()
-    assert "results/inria/acf/seed0/detector.h5" in json.loads(
-        (published / "acf/provenance.json").read_text()
-    )
+    provenance = json.loads((published / "acf/provenance.json").read_text())
+    assert provenance["data"].keys() == {"train", "test"} and "table.csv" in provenance["files"]
     assert not list(published.rglob("*.h5"))
 
 
 def test_figures_of_data_set_images_are_skipped(project, published):
     record = "results/inria/acf/reliability.png.provenance.json"
-    with project.edited(record, '"shows_images": false', '"shows_images": true'):
+    with project.edited(record, '"facts": {', '"facts": {"shows_images": true'):
         project.snakemake("publish")
     assert [path.name for path in published.rglob("*.png")] == ["miss_rate.png"]
 
@@ -33,13 +32,13 @@ def test_figures_of_data_set_images_are_skipped(project, published):
 @pytest.mark.parametrize(
     ("file", "old", "new", "reason"),
     [
-        ("src/pedlab/features/colour.py", "88 / 270", "89 / 270", "features/colour.py"),
-        ("small.yaml", "trees: 16", "trees: 17", "experiments.acf.training"),
-        ("small.yaml", "seeds: [0]", "seeds: [0, 1]", "runs"),
-        ("results/inria/acf/seed0/detections.csv", ".", "0.", "detections.csv has been edited"),
-        ("resources/INRIAPerson/Test/annotations/*", "PASCAL", "Pascal", "data: test"),
+        ("src/pedlab/features/colour.py", "88 / 270", "89 / 270", "a change in code"),
+        ("small.yaml", "trees: 16", "trees: 17", "a change in cascade"),
+        ("small.yaml", "seeds: [0]", "seeds: [0, 1]", "a change in its inputs"),
+        ("results/inria/acf/seed0/detections.csv", ".", "0.", "detections.csv is stale: it has been edited"),
+        ("resources/INRIAPerson/Test/annotations/*", "PASCAL", "Pascal", "a change in files"),
         (
-            "results/inria/acf/table.csv.provenance.json",
+            "results/inria/test.json.provenance.json",
             '"synthetic": false',
             '"synthetic": true',
             "synthetic",
@@ -50,8 +49,13 @@ def test_unfit_results_are_refused(project, published, file, old, new, reason):
     with project.edited(min(project.root.glob(file)), old, new):
         output = project.snakemake("publish", check=False)
     assert reason in output
-    assert "train_detector" not in output
+    assert "train_cascade" not in output
     assert not published.exists()
+
+
+def test_results_are_published_without_naming_their_data_again(project, published):
+    project.snakemake("publish", "--config", "data=elsewhere")
+    assert (published / "acf/table.csv").exists()
 
 
 def test_scaled_down_results_are_refused(project, published):

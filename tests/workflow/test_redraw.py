@@ -3,16 +3,15 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import Image
-from snakemake.logging import format_dict
 
 from pedlab.reporting.tidy import write_tidy
-from support.fingerprints import ROOT
-from support.shown_recipe import ShownRecipe
 
+ROOT = Path(__file__).parents[2]
 PUBLISHED = ROOT / "results/published"
 
 
@@ -68,7 +67,3 @@ def test_the_report_shows_a_table_as_text_and_says_that_the_demo_is_synthetic(tm
     assert "data is synthetic" in page and "Each claim of the paper" in page
     assert "system-message" not in page  # how docutils marks a mistake in a template
     assert not re.search(r"<(script|link|img)[^>]* (src|href)=.https?:", report)
-
-
-def test_a_label_cannot_close_the_script_that_holds_its_recipe():
-    assert "</" not in format_dict({"recipe": ShownRecipe(settings={"label": "</script>"})})

@@ -1,104 +1,146 @@
-from support.planning import lift_default_rate_limit, plan_by_provenance
-from support.recipes import make_recipe
-from support.recovery import begin_run
-from support.resources import request
-from support.settings import (
-    DEMO,
-    DEMO_DATA,
-    SettingsError,
-    awaits_download,
-    is_demo,
-    results_name,
-    settings_of,
-)
-from support.validation import validated
+import json
+import os
+import sys
+from functools import cache, reduce
+from operator import getitem
+from pathlib import Path
 
-PAPERS = "config/papers.csv"
-ENVIRONMENT = str(WORKFLOW.parent / "envs/pedlab.yaml")
-MEASURED = {
-    "mem_mb": lambda wildcards, input, attempt, rulename: (
-        attempt * request(config, rulename, wildcards, input).mem_mb
-    ),
-    "runtime": lambda wildcards, input, attempt, rulename: (
-        attempt * request(config, rulename, wildcards, input).minutes
-    ),
-    "mem_mb_per_cpu": None,  # or a site's default would override mem_mb
-    "at_once": 1,  # so that a profile can limit how many jobs of a group run side by side
-}
+HERE = Path(str(workflow.current_basedir)).resolve().parent
+STANDALONE = Path(workflow.basedir).resolve() in (HERE, HERE.parent)
+BOOKKEEPING = "__init__ freshness hashes job progress records recovery release resources".split()
 
 
-resource_scopes:
-    at_once="local",
+@cache
+def script_path(name):
+    """A workflow that is deployed from a repository is not on disk, and is fetched file by file."""
+    path = HERE / f"scripts/{name}.py"
+    return path if path.exists() else Path(workflow.source_path(f"../scripts/{name}.py"))
+
+
+SCRIPTS = [script_path(f"bookkeeping/{name}") for name in BOOKKEEPING][0].parents[1]
+sys.path[:0] = [str(HERE.parent / "src"), str(SCRIPTS)]
+
+from bookkeeping import hashes, resources
+from pedlab_recipes import SettingsError, load_config, recipes_of, settings_of
+from pedlab_recipes.config import defaults
+from pedlab_recipes.files import read_yaml, visible_files
+from pedlab_recipes.names import DEMO, dataset_of, is_demo, results_name, sibling
+from pedlab_recipes.papers import paper_figures
+from pedlab_recipes.schemas import parts_in
+
+try:
+    for path in workflow.configfiles:
+        read_yaml(Path(path))
+    # A host Snakefile may have keys of its own.
+    config = load_config({k: v for k, v in config.items() if STANDALONE or k in defaults()})
+except SettingsError as error:
+    sys.exit(str(error))  # Snakemake would bury the message in a traceback
+
+NAME = results_name(config)
+ENVIRONMENT = "../../envs/pedlab.yaml"
+TRAIN, TEST = "results/{data}/train.json", "results/{data}/test.json"
+MODEL = "results/{data}/{model}/seed{seed}"
+TARGETS = {}  # by name, a function from a folder of `results/` to the files that the target needs
 
 
 wildcard_constraints:
-    data=r"(?!published/)\w+(-[\w.-]+)?",
-    experiment=r"(?!fairtrain/|introspective/|best/)\w+",
+    data="|".join([rf"(demo-)?{name}(-scale[\d.e-]+)?" for name in config["datasets"]])
+    + r"|demo|redrawn(-\w+)?",
+    model=r"\w+(/\w+)?",
     seed=r"\d+",
-    variant="full|twin",
-    target=r"\w+",
-    table=r"\w+",
+    shard=r"(-\d+of\d+)?",
+    **dict.fromkeys(["row", "target", "table", "cascade", "review", "detector"], r"\w+"),
 
 
-def stop_on_error(function, *arguments):
-    """Snakemake would bury the message in a traceback."""
-    try:
-        return function(*arguments)
-    except SettingsError as error:
-        sys.exit(str(error))
+settings = cache(lambda name: settings_of(config, name))
+recipes = cache(lambda name: recipes_of(config, name))
 
 
-def recipe(script, *keys, splits=(), files=()):
-    """A rule's recipe. Keys may hold wildcards; a leading dot means the job's experiment."""
-
-    def of_job(wildcards):
-        patterns = [f"experiments.{{experiment}}{key}" if key[0] == "." else key for key in keys]
-        full_keys = [pattern.format(**wildcards) for pattern in patterns]
-        name = wildcards.get("data", DEMO)
-        return stop_on_error(make_recipe, config, name, script, full_keys, splits, files)
-
-    return of_job
+def recipe(wildcards, name="{model}"):
+    return recipes(wildcards.data)[name.format(**wildcards)]
 
 
-def drawn_data(wildcards):
-    """Real data sets are no inputs: recipes hash them, so that their dates do not matter."""
-    if stop_on_error(awaits_download, config, wildcards.data):
-        checkpoints.download_dataset.get(data="inria")
-    return [str(DEMO_DATA)] if is_demo(wildcards.data) else []
+def ordered(value):
+    """Snakemake compares params as text, and the order of a mapping's keys means nothing."""
+    return json.loads(json.dumps(value, sort_keys=True))
 
 
-def holdout_of_twin(wildcards):
-    """The full detector learns from every training scene, and its twin from all but the hold-out."""
-    path = "results/{data}/{experiment}/seed{seed}/holdout.json".format(**wildcards)
-    return [path] if wildcards.variant == "twin" else []
+def setting(key):
+    """A param: the setting at this dotted path, which may hold wildcards."""
+    return lambda wildcards: ordered(
+        reduce(getitem, key.format(**wildcards).split("."), settings(wildcards.data))
+    )
 
 
-def of_every_run(file):
+def of_recipe(key, name="{model}"):
+    """A param: one of the settings of the job's model."""
+    return lambda wildcards: ordered(recipe(wildcards, name).settings[key])
+
+
+def code_of(name):
+    """A param: a hash of the rule's script, and of the library code that it and its parts run."""
+
+    def code(wildcards):
+        others = [item for key, item in getattr(rules, name).params.items() if key != "code"]
+        parts = parts_in([item(wildcards) if callable(item) else item for item in others])
+        kinds = {part[key] for _, part in parts for key in ("kind", "location") if key in part}
+        today = f"{name} {hashes.code_hash(script_path(name), kinds)}"
+        return vouched().get(today, today)
+
+    return code
+
+
+def printed(paper):
+    """A param: a paper's figures, which stand only beside results on its own data set."""
+    is_inria = lambda name: settings(name)["dataset"]["reader"]["kind"] == "inria"
+    return lambda wildcards: paper_figures(paper) if is_inria(wildcards.data) else {}
+
+
+def shards_of(pattern):
+    """An input: every shard of a file, or none if there is to be only one."""
+
     def paths(wildcards):
-        runs = stop_on_error(settings_of, config, wildcards.data)["runs"]
-        return [
-            f"results/{wildcards.data}/{experiment}/seed{seed}/{file}"
-            for experiment in sorted(runs)
-            for seed in runs[experiment]
-        ]
+        count = settings(wildcards.data)["dataset"]["shards"]
+        shards = [f"-{number + 1}of{count}" for number in range(count) if count > 1]
+        return expand(pattern, **{**wildcards, "shard": shards})
 
     return paths
 
 
-def acf_results(name):
-    files = ["table.csv", "table.md", "table.tex", "miss_rate.png", "reliability.png"]
-    return [f"results/{name}/acf/{file}" for file in files]
+@cache
+def data_size(name):
+    folder = settings(name)["dataset"]["folder"]
+    files = visible_files(folder) if folder.is_dir() else []  # not yet drawn or fetched
+    return resources.megabytes(folder / file for file in files) / resources.INRIA_MB
 
 
-def costs_results(name):
-    return [f"results/{name}/costs/paper{suffix}" for suffix in (".csv", ".md", ".tex")]
+def on_scenes(peak_mb, seconds):
+    """Scenes are read one at a time, so a larger data set adds only its people to the memory."""
+
+    def growth(wildcards, input):
+        size = data_size(wildcards.get("data", DEMO))
+        return min(size, 3), size / int(wildcards.get("shard", "").partition("of")[2] or 1)
+
+    return resources.request(peak_mb, seconds, growth)
 
 
-config.update(stop_on_error(validated, config))
-plan_by_provenance()
-if workflow.is_main_process and not workflow.output_settings.dryrun:
-    begin_run()
+def on_pool(peak_mb, seconds):
+    growth = lambda wildcards, input: 2 * [resources.megabytes(input) / resources.POOL_MB]
+    return resources.request(peak_mb, seconds, growth)
 
 
-onstart:
-    lift_default_rate_limit(workflow)
+def tables(name, target, *stems):
+    return expand(f"results/{name}/{target}/{{stem}}.{{to}}", stem=stems, to=["csv", "md", "tex"])
+
+
+def figures(name, target, *stems):
+    return [f"results/{name}/{target}/{stem}.png" for stem in stems]
+
+
+def paper_results(name):
+    return TARGETS["fairtrain"](name) + TARGETS["introspective"](name)
+
+
+def demo_results():
+    targets = [TARGETS["acf"], TARGETS["best"], paper_results, TARGETS["costs"]]
+    return [path for results in targets for path in results(DEMO)]

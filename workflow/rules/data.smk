@@ -1,40 +1,69 @@
+from pedlab_recipes.files import files_of
+from pedlab_recipes.settings import DEMO_DATA
+
+
+def awaits_download(name):
+    """Only INRIA is small enough to fetch unasked, and not into what may be a mistyped folder."""
+    folder = settings(name)["dataset"]["folder"]
+    intended = config["data"] == "resources" or folder.parent.is_dir()
+    absent = not (folder.exists() or (folder.parent / "Test").exists() or is_demo(name))
+    return dataset_of(name) == "inria" and intended and absent
+
+
+def drawn_or_fetched(wildcards):
+    """Real data sets are no inputs: they are hashed, so that their place and dates do not matter."""
+    if "last_folder" not in dict(wildcards) and awaits_download(wildcards.data):
+        checkpoints.download_dataset.get(data="inria")
+    return [DEMO_DATA] if is_demo(wildcards.data) else []
+
+
+def data_hashes(wildcards):
+    """Results on the test scenes also describe the training scenes, so they rest on both."""
+    dataset = settings(wildcards.data)["dataset"]
+    if not dataset["folder"].is_dir() and "last_folder" in dict(wildcards):
+        dataset = dataset | {"folder": Path(wildcards.last_folder)}  # `publish` needs no `data`
+    elif is_demo(wildcards.data) or awaits_download(wildcards.data):
+        return {}
+    parts = [] if is_demo(wildcards.data) else dict.fromkeys(["train", wildcards.part])
+    try:
+        return {part: hashes.content_hash(dataset["folder"], files_of(dataset, part)) for part in parts}
+    except (SettingsError, OSError) as error:
+        sys.exit(str(error))
+
+
+rule check_scenes:
+    """Every job that reads scenes comes after this one, and so reruns if they change."""
+    input:
+        drawn=drawn_or_fetched,
+    output:
+        summary="results/{data}/{part,train|test}.json",
+    log:
+        "results/{data}/logs/check_{part}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        reader=setting("dataset.reader"),
+        scale=setting("dataset.scale"),
+        files=data_hashes,
+        code=code_of("check_scenes"),
+    script:
+        "../scripts/check_scenes.py"
+
+
 rule draw_demo:
     output:
         folder=directory(DEMO_DATA),
     log:
         "results/demo/logs/draw_demo.log",
-    benchmark:
-        "results/demo/benchmarks/draw_demo.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
     params:
-        recipe=recipe("draw_demo", "drawing"),
+        drawing=ordered(config["demo"]["drawing"]),
+        code=code_of("draw_demo"),
     script:
-        "../scripts/entry.py"
-
-
-rule choose_holdout:
-    """The training scenes that the twin never sees, so that they can calibrate."""
-    input:
-        data=drawn_data,
-    output:
-        holdout="results/{data}/{experiment}/seed{seed}/holdout.json",
-    log:
-        "results/{data}/{experiment}/seed{seed}/logs/choose_holdout.log",
-    benchmark:
-        "results/{data}/{experiment}/seed{seed}/benchmarks/choose_holdout.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
-    params:
-        recipe=recipe("choose_holdout", ".calibration_share", splits=["train"]),
-    script:
-        "../scripts/entry.py"
+        "../scripts/draw_demo.py"
 
 
 checkpoint download_dataset:
@@ -43,24 +72,15 @@ checkpoint download_dataset:
         done=temp("results/{data,inria|caltech|pets}/downloaded"),
     log:
         "results/{data}/logs/download_dataset.log",
-    benchmark:
-        "results/{data}/benchmarks/download_dataset.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
     params:
-        recipe=recipe("download_dataset", "addresses"),
+        addresses=setting("dataset.addresses"),
+        code=code_of("download_dataset"),
     script:
-        "../scripts/entry.py"
+        "../scripts/download_dataset.py"
 
 
 for name in ("inria", "caltech", "pets"):
-
-    rule:
-        name:
-            f"download_{name}"
-        input:
-            f"results/{name}/downloaded",
+    TARGETS[f"download_{name}"] = lambda results, name=name: [f"results/{name}/downloaded"]

@@ -1,286 +1,285 @@
-rule set_scenes_aside:
-    input:
-        data=drawn_data,
-    output:
-        holdout=SEEDED / "holdout.json",
-    log:
-        SEEDED / "logs/set_scenes_aside.log",
-    benchmark:
-        SEEDED / "benchmarks/set_scenes_aside.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
-    params:
-        recipe=recipe("fairtrain/set_scenes_aside", "fairtrain.holdout", splits=["train"]),
-    script:
-        "../scripts/entry.py"
+# A path spells out the choices so far, so rows share the steps that they have in common.
+
+SEEDED = "results/{data}/fairtrain/seed{seed}"
+POOL = SEEDED + "/{features}-{pool}"
+STAGES = POOL + "/{size}-{cascade}"
+FINAL = STAGES + "/after{rejectors}"
+ROW = "results/{data}/fairtrain/{row}/seed{seed}"
+FEATURES = setting("fairtrain.features.{features}")
+SELECTION = setting("fairtrain.pools.{pool}.selection")
+
+
+wildcard_constraints:
+    **dict.fromkeys(["features", "pool", "optimiser", "learner"], r"\w+"),
+    **dict.fromkeys(["size", "rejectors"], r"\d+"),
+
+
+def lent_people(wildcards):
+    pool = settings(wildcards.data)["fairtrain"]["pools"][wildcards.pool]
+    lenders = [sibling(wildcards.data, pool["more_people"])] if "more_people" in pool else []
+    return expand(SEEDED + "/{features}_people.h5", **{**wildcards, "data": lenders})
+
+
+def same_selection(wildcards):
+    """A pool that only adds people to another starts from that one."""
+    pools = settings(wildcards.data)["fairtrain"]["pools"]
+    plain = {"selection": pools[wildcards.pool]["selection"]}
+    names = [name for name in sorted(pools) if pools[name] == plain != pools[wildcards.pool]]
+    return expand(POOL + "/pool.h5", **{**wildcards, "pool": names[:1]})
+
+
+def pool_shards(file):
+    return lambda wildcards: [] if same_selection(wildcards) else shards_of(POOL + file)(wildcards)
+
+
+def sets_after(wildcards, rejectors):
+    if rejectors:
+        return expand(STAGES + f"/rejector{rejectors}.h5", **wildcards)
+    cascade = settings(wildcards.data)["fairtrain"]["cascades"][wildcards.cascade]
+    balance = "balanced" if cascade.get("balanced", True) else "unbalanced"
+    return expand(POOL + "/sets-{size}-{balance}.h5", balance=balance, **wildcards)
+
+
+def of_row(pattern):
+    """An input: the step at this pattern that the job's row takes."""
+
+    def paths(wildcards):
+        row = recipe(wildcards, "fairtrain/{row}").row
+        final = "-".join(filter(None, [row["optimiser"], row.get("learner")]))
+        numbers = range(1, row["rejectors"] + 1) if "{number}" in pattern else 0
+        return expand(pattern, **wildcards, **row, size=row["validation_size"], final=final, number=numbers)
+
+    return paths
+
+
+def assembly_settings(wildcards):
+    keys = "features", "edge_filter", "threshold", "suppression", "calibrated"
+    return {key: of_recipe(key, "fairtrain/{row}")(wildcards) for key in keys}
 
 
 rule describe_people:
     """Positives that another data set lends."""
     input:
-        data=drawn_data,
+        train=TRAIN,
     output:
-        people=SEEDED / "{features}-people.h5",
+        people=SEEDED + "/{features}_people.h5",
     log:
-        SEEDED / "logs/describe_people_{features}.log",
-    benchmark:
-        SEEDED / "benchmarks/describe_people_{features}.tsv"
+        SEEDED + "/logs/describe_people_{features}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=320, seconds=20),
     params:
-        recipe=recipe("fairtrain/describe_people", FEATURES, splits=["train"]),
+        features=FEATURES,
+        code=code_of("describe_people"),
     script:
-        "../scripts/entry.py"
+        "../scripts/describe_people.py"
 
 
 rule extract_references:
     """A shard of the people, and of the background that the edge filter is fitted to."""
     input:
-        data=drawn_data,
-        holdout=rules.set_scenes_aside.output.holdout,
+        train=TRAIN,
+        holdout=SEEDED + "/holdout.json",
     output:
-        references=temp(POOL / SHARD / "references.h5"),
+        references=temp(POOL + "/references{shard}.h5"),
     log:
-        POOL / "logs/extract_references_{shard}of{shards}.log",
-    benchmark:
-        POOL / "benchmarks/extract_references_{shard}of{shards}.tsv"
+        POOL + "/logs/extract_references{shard}.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=3480, seconds=230),
     params:
-        recipe=recipe("fairtrain/extract_references", FEATURES, SELECTION, splits=["train"]),
+        features=FEATURES,
+        selection=SELECTION,
+        code=code_of("extract_references"),
     script:
-        "../scripts/entry.py"
+        "../scripts/extract_references.py"
 
 
 rule extract_negatives:
     """A shard of the pool's negatives."""
     input:
-        data=drawn_data,
-        holdout=rules.set_scenes_aside.output.holdout,
-        references=shards_of(POOL / SHARD / "references.h5"),
+        train=TRAIN,
+        holdout=SEEDED + "/holdout.json",
+        references=shards_of(POOL + "/references{shard}.h5"),
     output:
-        negatives=temp(POOL / SHARD / "negatives.h5"),
+        negatives=temp(POOL + "/negatives{shard}.h5"),
     log:
-        POOL / "logs/extract_negatives_{shard}of{shards}.log",
-    benchmark:
-        POOL / "benchmarks/extract_negatives_{shard}of{shards}.tsv"
+        POOL + "/logs/extract_negatives{shard}.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=3480, seconds=230),
     params:
-        recipe=recipe("fairtrain/extract_negatives", FEATURES, SELECTION, splits=["train"]),
+        features=FEATURES,
+        selection=SELECTION,
+        code=code_of("extract_negatives"),
     script:
-        "../scripts/entry.py"
+        "../scripts/extract_negatives.py"
 
 
 rule select_instances:
     input:
-        unpack(windows_of_pool),
-        data=drawn_data,
-        holdout=rules.set_scenes_aside.output.holdout,
-        more_people=more_people,
+        train=TRAIN,
+        holdout=SEEDED + "/holdout.json",
+        references=pool_shards("/references{shard}.h5"),
+        negatives=pool_shards("/negatives{shard}.h5"),
+        same_selection=same_selection,
+        more_people=lent_people,
     output:
-        pool=POOL / "pool.h5",
-        edge_filter=POOL / "edge_filter.h5",
+        pool=POOL + "/pool.h5",
+        edge_filter=POOL + "/edge_filter.h5",
     log:
-        POOL / "logs/select_instances.log",
-    benchmark:
-        POOL / "benchmarks/select_instances.tsv"
+        POOL + "/logs/select_instances.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=3480, seconds=230),
     params:
-        recipe=recipe("fairtrain/select_instances", FEATURES, SELECTION, splits=["train"]),
+        features=FEATURES,
+        selection=SELECTION,
+        code=code_of("select_instances"),
     script:
-        "../scripts/entry.py"
+        "../scripts/select_instances.py"
 
 
 rule clean_negatives:
     input:
-        pool=rules.select_instances.output.pool,
+        pool=POOL + "/pool.h5",
     output:
-        negatives=POOL / "clean_negatives.h5",
+        negatives=POOL + "/clean_negatives.h5",
     log:
-        POOL / "logs/clean_negatives.log",
-    benchmark:
-        POOL / "benchmarks/clean_negatives.tsv"
+        POOL + "/logs/clean_negatives.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=2220, seconds=170),
     params:
-        recipe=recipe("fairtrain/clean_negatives"),
+        code=code_of("clean_negatives"),
     script:
-        "../scripts/entry.py"
+        "../scripts/clean_negatives.py"
 
 
 rule splice_sets:
     input:
-        pool=rules.select_instances.output.pool,
-        negatives=rules.clean_negatives.output.negatives,
+        pool=POOL + "/pool.h5",
+        negatives=POOL + "/clean_negatives.h5",
     output:
-        sets=POOL / "sets-{size}-{balance}.h5",
+        sets=POOL + "/sets-{size}-{balance,balanced|unbalanced}.h5",
     log:
-        POOL / "logs/splice_sets_{size}_{balance}.log",
-    benchmark:
-        POOL / "benchmarks/splice_sets_{size}_{balance}.tsv"
+        POOL + "/logs/splice_sets_{size}_{balance}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=1280, seconds=9),
     params:
-        recipe=recipe("fairtrain/splice_sets"),
+        code=code_of("splice_sets"),
     script:
-        "../scripts/entry.py"
+        "../scripts/splice_sets.py"
 
 
 rule train_rejector:
     input:
-        pool=rules.select_instances.output.pool,
+        pool=POOL + "/pool.h5",
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors) - 1),
     output:
-        stage=REJECTORS / "rejector{rejectors}.h5",
+        stage=STAGES + "/rejector{rejectors}.h5",
     log:
-        REJECTORS / "logs/train_rejector{rejectors}.log",
-    benchmark:
-        REJECTORS / "benchmarks/train_rejector{rejectors}.tsv"
-    group:
-        "cascade"
+        STAGES + "/logs/train_rejector{rejectors}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=3260, seconds=26),
     params:
-        recipe=recipe("fairtrain/train_rejector", FEATURES, "fairtrain.cascades.{cascade}"),
+        features=FEATURES,
+        cascade=setting("fairtrain.cascades.{cascade}"),
+        code=code_of("train_rejector"),
     script:
-        "../scripts/entry.py"
+        "../scripts/train_rejector.py"
 
 
 rule bootstrap_training_set:
     input:
-        pool=rules.select_instances.output.pool,
+        pool=POOL + "/pool.h5",
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors)),
     output:
-        trained=AFTER / "bootstrapped.h5",
+        trained=FINAL + "/bootstrapped.h5",
     log:
-        AFTER / "logs/bootstrap_training_set.log",
-    benchmark:
-        AFTER / "benchmarks/bootstrap_training_set.tsv"
-    group:
-        "cascade"
+        FINAL + "/logs/bootstrap_training_set.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=3230, seconds=17),
     params:
-        recipe=recipe("fairtrain/bootstrap_training_set", FEATURES, "fairtrain.cascades.{cascade}"),
+        features=FEATURES,
+        cascade=setting("fairtrain.cascades.{cascade}"),
+        code=code_of("bootstrap_training_set"),
     script:
-        "../scripts/entry.py"
+        "../scripts/bootstrap_training_set.py"
 
 
 rule optimise_training_set:
     input:
-        pool=rules.select_instances.output.pool,
-        sets=rules.bootstrap_training_set.input.sets,
-        trained=rules.bootstrap_training_set.output.trained,
+        pool=POOL + "/pool.h5",
+        sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors)),
+        trained=FINAL + "/bootstrapped.h5",
     output:
-        trained=AFTER / "{optimiser,(?!bootstrapped)\\w+}.h5",
+        trained=FINAL + r"/{optimiser,(?!bootstrapped)\w+}.h5",
     log:
-        AFTER / "logs/optimise_{optimiser}.log",
-    benchmark:
-        AFTER / "benchmarks/optimise_{optimiser}.tsv"
+        FINAL + "/logs/optimise_{optimiser}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=3300, seconds=620),
     params:
-        recipe=recipe(
-            "fairtrain/optimise_training_set", FEATURES, "fairtrain.optimisers.{optimiser}"
-        ),
+        features=FEATURES,
+        optimiser=setting("fairtrain.optimisers.{optimiser}"),
+        code=code_of("optimise_training_set"),
     script:
-        "../scripts/entry.py"
+        "../scripts/optimise_training_set.py"
 
 
 rule fit_final_classifier:
     input:
-        pool=rules.select_instances.output.pool,
-        trained=final_training,
+        pool=POOL + "/pool.h5",
+        trained=FINAL + "/{optimiser}.h5",
     output:
-        trained=AFTER / "{optimiser}-{learner}.h5",
+        trained=FINAL + "/{optimiser}-{learner}.h5",
     log:
-        AFTER / "logs/fit_{optimiser}_{learner}.log",
-    benchmark:
-        AFTER / "benchmarks/fit_{optimiser}_{learner}.tsv"
+        FINAL + "/logs/fit_{optimiser}_{learner}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_pool(peak_mb=1470, seconds=50),
     params:
-        recipe=recipe("fairtrain/fit_final_classifier", FEATURES, "fairtrain.learners.{learner}"),
+        features=FEATURES,
+        learner=setting("fairtrain.learners.{learner}"),
+        code=code_of("fit_final_classifier"),
     script:
-        "../scripts/entry.py"
+        "../scripts/fit_final_classifier.py"
 
 
 rule assemble_detector:
     input:
-        unpack(parts_of_row),
+        train=TRAIN,
+        holdout=SEEDED + "/holdout.json",
+        edge_filter=of_row(POOL + "/edge_filter.h5"),
+        stages=of_row(STAGES + "/rejector{number}.h5"),
+        final=of_row(FINAL + "/{final}.h5"),
     output:
-        detector=ROW / "uncalibrated.h5",
+        detector=ROW + "/detector.h5",
     log:
-        ROW / "logs/assemble_detector.log",
-    benchmark:
-        ROW / "benchmarks/assemble_detector.tsv"
-    group:
-        "assembly"
+        ROW + "/logs/assemble_detector.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=320, seconds=40),
     params:
-        recipe=recipe_of_row,
+        settings=assembly_settings,
+        code=code_of("assemble_detector"),
     script:
-        "../scripts/entry.py"
-
-
-rule calibrate_row:
-    """A row never saw the hold-out, so it is its own twin."""
-    input:
-        data=drawn_data,
-        holdout=rules.set_scenes_aside.output.holdout,
-        twin=rules.assemble_detector.output.detector,
-        detector=rules.assemble_detector.output.detector,
-    output:
-        detector=ROW / "detector.h5",
-    log:
-        ROW / "logs/calibrate_row.log",
-    benchmark:
-        ROW / "benchmarks/calibrate_row.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 2
-    resources:
-        **MEASURED,
-    params:
-        recipe=recipe("calibrate_detector", "scale", splits=["train"]),
-    script:
-        "../scripts/entry.py"
+        "../scripts/assemble_detector.py"

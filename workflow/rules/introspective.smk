@@ -1,193 +1,197 @@
-include: "introspective_paths.smk"
+INTROSPECTIVE = "results/{data}/introspective"
+BASE = "results/{data}/" + config["introspective"]["experiment"] + "/seed{seed}"
+INFERENCE = INTROSPECTIVE + "/seed{seed}/{detector}/{shard}"
+EXAMPLES = {"1": ["adaboost"], "2": ["adaboost", "adaboost_se_gp"]}
+DETECTOR = "introspective.detectors.{detector}"
 
 
-wildcard_constraints:
-    model=r"\w+",
-    detector=r"\w+",
+def model_file(name):
+    return BASE + "/all/cascade.h5" if name == "adaboost" else f"{INTROSPECTIVE}/{name}/seed{{seed}}/detector.h5"
 
 
-rule introspective:
-    input:
-        lambda wildcards: introspective_results(results_name(config)),
+def model_named_by(key):
+    def paths(wildcards):
+        name = setting(DETECTOR)(wildcards).get(key)
+        return expand(model_file(name), **wildcards) if name else []
+
+    return paths
 
 
-for part in INTROSPECTIVE_PARTS:
+def fitted_corrections(wildcards):
+    fitted = set(setting(DETECTOR)(wildcards)["corrections"]) - {"none", "sigmoid"}
+    return expand(INTROSPECTIVE + "/seed{seed}/corrections.h5", **wildcards) if fitted else []
 
-    rule:
-        name:
-            f"introspective_{part}"
-        input:
-            lambda wildcards, part=part: introspective_results(results_name(config), [part]),
+
+def base_seeds(name):
+    return recipes(name)[config["introspective"]["experiment"]].seeds
+
+
+def inferences(wildcards, names=None):
+    """Of every detector; or of those named, with the first seed alone."""
+    rows, seeds = settings(wildcards.data)["introspective"]["detectors"], base_seeds(wildcards.data)
+    return [
+        f"{INFERENCE}/{table}.csv".format(**wildcards, seed=seed, detector=name, shard=f"{n + 1}of{rows[name]['shards']}")
+        for name in names or rows
+        for seed in (seeds if rows[name]["every_seed"] and not names else seeds[:1])
+        for n in range(rows[name]["shards"])
+        for table in ("detections", "windows", "seconds")
+    ]
+
+
+def scanned_models(wildcards):
+    names = {row["scan"] for row in settings(wildcards.data)["introspective"]["detectors"].values()}
+    return expand(map(model_file, sorted(names)), **wildcards, seed=base_seeds(wildcards.data)[0])
+
+
+def labelled_detectors(wildcards):
+    """As JSON without a `<`, since Snakemake's report prints a figure's params inside a script."""
+    rows = settings(wildcards.data)["introspective"]["detectors"].items()
+    shown = {name: {key: row[key] for key in ("label", "corrections")} for name, row in rows}
+    return json.dumps(shown, sort_keys=True).replace("<", r"\u003c")
+
+
+INTROSPECTIVE_PARTS = {
+    "table1": lambda name: tables(name, "introspective", "table1", "seeds", "models"),
+    **{f"fig{n}": lambda name, n=n: figures(name, "introspective", f"fig{n}") for n in range(1, 7)},
+    "claims": lambda name: tables(name, "introspective", "claims"),
+}
+TARGETS |= {f"introspective_{part}": results for part, results in INTROSPECTIVE_PARTS.items()}
+TARGETS["introspective"] = lambda name: sum((of(name) for of in INTROSPECTIVE_PARTS.values()), [])
+
+
+use rule train_cascade as train_base_cascade with:
+    output:
+        detector=CASCADE.replace("{scenes,all|fold}", "{scenes,all}"),
+        windows=MODEL + "/{scenes}/{cascade}.windows.h5",
+    wildcard_constraints:
+        model=config["introspective"]["experiment"],
+
+
+ruleorder: train_base_cascade > train_cascade
 
 
 rule train_introspective_model:
     input:
-        data=drawn_data,
-        windows=of_base_experiment("full/mined_windows.h5"),
+        train=TRAIN,
+        base=BASE + "/all/cascade.h5",
+        windows=BASE + "/all/cascade.windows.h5",
     output:
-        detector="results/{data}/introspective/seed{seed}/models/{model}.h5",
+        detector=INTROSPECTIVE + "/{row}/seed{seed}/detector.h5",
     log:
-        "results/{data}/introspective/seed{seed}/logs/train_{model}.log",
-    benchmark:
-        "results/{data}/introspective/seed{seed}/benchmarks/train_{model}.tsv"
+        INTROSPECTIVE + "/{row}/seed{seed}/logs/train.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=1900, seconds=180),
     params:
-        recipe=recipe_of_base_experiment(
-            "introspective/train_model",
-            ".features",
-            ".suppression",
-            "introspective.models.{model}",
-            splits=["train"],
-        ),
+        training=of_recipe("training", "introspective/{row}"),
+        code=code_of("train_introspective_model"),
     script:
-        "../scripts/entry.py"
+        "../scripts/train_introspective_model.py"
 
 
 rule fit_corrections:
-    """On training scenes that the twin never saw."""
     input:
-        data=drawn_data,
-        holdout=of_base_experiment("holdout.json"),
-        twin=of_base_experiment("twin/uncalibrated.h5"),
+        train=TRAIN,
+        holdout=BASE + "/holdout.json",
+        holdout_model=BASE + "/fold/cascade.h5",
     output:
-        **{
-            name: f"results/{{data}}/introspective/seed{{seed}}/corrections/{name}.h5"
-            for name in FITTED_CORRECTIONS
-        },
+        corrections=INTROSPECTIVE + "/seed{seed}/corrections.h5",
     log:
-        "results/{data}/introspective/seed{seed}/logs/fit_corrections.log",
-    benchmark:
-        "results/{data}/introspective/seed{seed}/benchmarks/fit_corrections.tsv"
+        INTROSPECTIVE + "/seed{seed}/logs/fit_corrections.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=320, seconds=20),
     params:
-        recipe=recipe("introspective/fit_corrections", splits=["train"]),
+        code=code_of("fit_corrections"),
     script:
-        "../scripts/entry.py"
+        "../scripts/fit_corrections.py"
 
 
-rule survey_scenes:
-    """One scan of a share of the test scenes serves the table and every figure."""
+rule infer_windows:
+    """Fig. 6 needs the windows before suppression too, and a GP's scan is too slow to repeat."""
     input:
-        unpack(survey_inputs),
-        data=drawn_data,
+        test=TEST,
+        detector=model_named_by("scan"),
+        rescorer=model_named_by("judge"),
+        corrections=fitted_corrections,
     output:
-        detections="results/{data}/introspective/seed{seed}/{detector}/{shard}of{shards}/detections.csv",
-        windows="results/{data}/introspective/seed{seed}/{detector}/{shard}of{shards}/windows.csv",
-        seconds="results/{data}/introspective/seed{seed}/{detector}/{shard}of{shards}/seconds.csv",
+        detections=INFERENCE + "/detections.csv",
+        windows=INFERENCE + "/windows.csv",
+        seconds=INFERENCE + "/seconds.csv",
     log:
-        "results/{data}/introspective/seed{seed}/logs/survey_{detector}_{shard}of{shards}.log",
-    benchmark:
-        "results/{data}/introspective/seed{seed}/benchmarks/survey_{detector}_{shard}of{shards}.tsv"
+        INTROSPECTIVE + "/seed{seed}/logs/infer_{detector}_{shard}.log",
+    wildcard_constraints:
+        shard=r"\d+of\d+",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=1800, seconds=720),
     params:
-        recipe=recipe(
-            "introspective/survey_scenes",
-            "introspective.detectors.{detector}.corrections",
-            "introspective.detectors.{detector}.sampled_share",
-            splits=["test"],
-        ),
+        corrections=setting(DETECTOR + ".corrections"),
+        sampled_share=setting(DETECTOR + ".sampled_share"),
+        code=code_of("infer_windows"),
     script:
-        "../scripts/entry.py"
+        "../scripts/infer_windows.py"
 
 
-rule measure_introspective_rows:
+rule tabulate_introspective:
     input:
-        data=drawn_data,
-        surveys=surveys,
+        test=TEST,
+        inferences=inferences,
         models=scanned_models,
     output:
         **{
-            name: f"results/{{data}}/introspective/{name}.csv"
-            for name in ("table1", "seeds", "claims", "models", "fig3", "fig4", "fig5", "fig6")
+            stem: f"{INTROSPECTIVE}/{stem}.csv"
+            for stem in ("table1", "seeds", "claims", "models", "fig3", "fig4", "fig5", "fig6")
         },
     log:
-        "results/{data}/introspective/logs/measure_rows.log",
-    benchmark:
-        "results/{data}/introspective/benchmarks/measure_rows.tsv"
-    group:
-        "tables"
+        INTROSPECTIVE + "/logs/tabulate_introspective.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **MEASURED,
+        **on_scenes(peak_mb=460, seconds=7),
     params:
-        recipe=recipe(
-            "introspective/measure_rows",
-            "introspective.detectors",
-            "introspective.experiment",
-            "runs",
-            "scale",
-            splits=["train", "test"],
-            files=[PAPERS],
-        ),
+        detectors=labelled_detectors,
+        paper=printed("introspective"),
+        code=code_of("tabulate_introspective"),
     script:
-        "../scripts/entry.py"
+        "../scripts/tabulate_introspective.py"
 
 
-rule plot_introspective_examples:
+rule plot_examples:
     input:
-        data=drawn_data,
-        surveys=lambda wildcards: surveys(wildcards, EXAMPLE_DETECTORS[wildcards.figure]),
+        test=TEST,
+        inferences=lambda wildcards: inferences(wildcards, EXAMPLES[wildcards.figure]),
     output:
-        figure=in_report("results/{data}/introspective/fig{figure}.png", "introspective_examples"),
+        figure=in_report(INTROSPECTIVE + "/fig{figure,[12]}.png", "introspective_examples"),
     log:
-        "results/{data}/introspective/logs/plot_fig{figure}.log",
-    benchmark:
-        "results/{data}/introspective/benchmarks/plot_fig{figure}.tsv"
-    wildcard_constraints:
-        figure="[12]",
-    group:
-        "tables"
+        INTROSPECTIVE + "/logs/plot_fig{figure}.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
     params:
-        recipe=shown_recipe(
-            "introspective/plot_examples",
-            "introspective.detectors",
-            "introspective.experiment",
-            "runs",
-            "scale",
-            splits=["train", "test"],
-        ),
+        detectors=labelled_detectors,
+        code=code_of("plot_examples"),
     script:
-        "../scripts/entry.py"
+        "../scripts/plot_examples.py"
 
 
 rule plot_introspective_curves:
     input:
-        curves=tidy_csv("introspective/fig{figure}"),
+        table=tidy_csv("introspective/fig{figure}"),
     output:
         figure=in_report("results/{data}/introspective/fig{figure}.png", "introspective_curves"),
     log:
         "results/{data}/introspective/logs/plot_fig{figure}.log",
-    benchmark:
-        "results/{data}/introspective/benchmarks/plot_fig{figure}.tsv"
     wildcard_constraints:
         figure="[3-6]",
-    group:
-        "tables"
+    localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        **MEASURED,
     params:
-        recipe=recipe("introspective/plot_curves"),
+        code=code_of("plot_introspective_curves"),
     script:
-        "../scripts/entry.py"
+        "../scripts/plot_introspective_curves.py"

@@ -1,9 +1,6 @@
-from pedlab.training.holdout import choose_holdout, write_holdout
-from support.job import Job
+from bookkeeping.job import running
 
+from pedlab.recipes.holdout import Holdout
 
-def run(job: Job) -> None:
-    groups = choose_holdout(
-        job.dataset.train, job.settings["calibration_share"], job.rng("holdout")
-    )
-    write_holdout(groups, job.output("holdout"))
+with running() as job:
+    Holdout.choose(job.dataset.train, job.seed, **job["shares"]).write(job.output("holdout"))

@@ -1,11 +1,12 @@
 from dataclasses import replace
 
+from bookkeeping.job import running
+
 from pedlab.datasets.download import SOURCES, download
-from support.job import Job
 
-
-def run(job: Job) -> None:
-    source = SOURCES[job.wildcards["data"]]
-    urls = job.settings["addresses"] or source.urls
-    download(replace(source, folder=job.folder.name, urls=urls), job.folder.parent)
+with running() as job:
+    source, folder = SOURCES[job.wildcards["data"]], job.source["folder"]
+    download(
+        replace(source, folder=folder.name, urls=job["addresses"] or source.urls), folder.parent
+    )
     job.output("done").touch()

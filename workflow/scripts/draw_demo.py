@@ -1,10 +1,10 @@
+from bookkeeping.job import running
+
 from pedlab.datasets.synthetic import write_demo
 from pedlab.datasets.synthetic_videos import write_caltech_demo, write_pets_demo
-from support.job import Job
 
-
-def run(job: Job) -> None:
-    drawing = dict(job.settings["drawing"])
-    write_demo(job.output("folder"), negatives=drawing.pop("empty_scenes"), **drawing)
-    write_caltech_demo(job.output("folder"), drawing["seed"])
-    write_pets_demo(job.output("folder"), drawing["seed"])
+with running() as job:
+    drawing, folder = job["drawing"], job.output("folder")
+    write_demo(folder, negatives=drawing.pop("empty_scenes"), **drawing)
+    write_caltech_demo(folder, drawing["seed"])
+    write_pets_demo(folder, drawing["seed"])

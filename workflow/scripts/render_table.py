@@ -1,9 +1,11 @@
-from pedlab.reporting.tables import write_table
-from pedlab.reporting.tidy import read_tidy
-from support.job import Job
+from bookkeeping.job import running
+from bookkeeping.release import PINS
 
+from pedlab.papers.rendering import render
+from pedlab.reporting.provenance import out_of_date
 
-def run(job: Job) -> None:
-    table = read_tidy(job.input("table"))
-    for path in [*job.outputs["rendered"], job.output("page")]:
-        write_table(table, path)
+with running() as job:
+    (table,) = job.inputs["table"]
+    is_cited = (table.parent / "provenance.json").exists()
+    notice = out_of_date(table.parent, PINS) if is_cited else ""
+    render(table, *job.outputs["rendered"], job.output("page"), notice=notice)

@@ -1,26 +1,23 @@
 from pathlib import Path
 
+from bookkeeping.job import running
+
 from pedlab.evaluation.scoring import match_test, scale_heights
+from pedlab.formats.csv_reader import read_detections
 from pedlab.formats.results import read_results
-from pedlab.reporting.runs import metrics_table, miss_rate_curves, reliability_tables
-from pedlab.reporting.tidy import write_tidy
-from support.job import Job
-from support.papers import paper_figures
+from pedlab.recipes.scored import Scored
+from pedlab.storage import save
 
-
-def run(job: Job) -> None:
-    dataset, paths = job.dataset, iter(job.inputs["detections"])
-    runs = {
-        experiment: {
-            str(seed): match_test(dataset, read_results(next(paths), dataset)) for seed in seeds
+with running() as job:
+    if given := job["given"]:
+        options = {
+            key: given.get(key)
+            for key in ("person_class", "box_format", "score_column", "image_ids")
         }
-        for experiment, seeds in job.settings["runs"].items()
-    }
-    for name, entry in job.settings["detections"].items():
-        path = Path(entry["path"]).expanduser()
-        found = read_results(path, dataset, entry.get("format"), entry.get("person_class"))
-        runs[name] = {"": match_test(dataset, scale_heights(found, entry.get("height_scale", 1)))}
-    papers = {"acf": paper_figures(job, "introspective", "adaboost platt")}
-    write_tidy(metrics_table(runs, papers, job.caveat), job.output("table"))
-    write_tidy(miss_rate_curves(runs, job.caveat), job.output("curves"))
-    write_tidy(reliability_tables(runs, job.caveat), job.output("bins"))
+        found = read_results(
+            Path(given["path"]).expanduser(), job.dataset, given.get("format"), **options
+        )
+        found = scale_heights(found, given.get("height_scale", 1))
+    else:
+        found = read_detections(job.inputs["detections"][0])
+    save(Scored(match_test(job.dataset, found), job.test["caveat"]), job.output("scored"))

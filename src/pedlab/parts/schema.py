@@ -2,7 +2,7 @@
 
 After a change to a part's fields, run
 
-    python -m pedlab.parts.schema workflow/schemas/parts.schema.json
+    python -m pedlab.parts.schema src/pedlab_recipes/parts.schema.json
 
 The schema takes any one part. Its `$defs` hold each kind, such as `adaboost`, and each role that
 kinds fill, such as `Features`.

@@ -1,8 +1,6 @@
 """Training scenes set aside, by group, so that nobody in them is seen in training."""
 
-import json
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,17 +23,3 @@ def choose_background(scenes: Sequence[Scene], share: float, rng: np.random.Gene
     peopled = {scene.group for scene in scenes if len(scene.people)}
     empty = sorted({scene.group for scene in scenes} - peopled)
     return sorted(rng.permutation(empty)[: int(share * len(empty))].tolist())
-
-
-def write_holdout(groups: Sequence[str], path: Path) -> None:
-    """As the JSON that `split` reads."""
-    path.write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
-
-
-def split(scenes: Sequence[Scene], holdouts: Iterable[Path]) -> tuple[list[Scene], list[Scene]]:
-    """The scenes outside these hold-outs, and those inside."""
-    groups = {group for path in holdouts for group in json.loads(path.read_bytes())}
-    return (
-        [scene for scene in scenes if scene.group not in groups],
-        [scene for scene in scenes if scene.group in groups],
-    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from pedlab.evaluation.bootstrap import Estimate
 from pedlab.papers.fairtrain.rejector_studies import Survivors, ThresholdCurve
+from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import Claim
 
 LITTLE = 0.02
@@ -79,6 +80,26 @@ _LAMR_CLAIMS: list[tuple[type[Claim], str, str, Sequence[str], _Effect]] = [
         lambda lamrs: lamrs[:2].min(axis=0) - lamrs[2],
     ),
 ]
+
+
+def claims_of_seed(
+    seed: str,
+    scored: Mapping[str, Mapping[str, Scored]],
+    curves: Mapping[str, Mapping[str, ThresholdCurve]],
+    survivors: Mapping[str, Mapping[str, Survivors]],
+    facts: Mapping[str, float],
+    paper: Mapping[str, Mapping[str, float]],
+    text: Mapping[str, float],
+) -> Iterator[Claim]:
+    """Results are by row, then by seed. `facts` are those of training the row with `survivors`."""
+    lamrs = {row: seeds[seed].estimate for row, seeds in scored.items()}
+    yield from lamr_claims(lamrs, {row: paper.get(row, {}).get("lamr", np.nan) for row in lamrs})
+    if len(curves) == 2:
+        boosted, em = (seeds[seed] for seeds in curves.values())
+        yield from threshold_claims(boosted, em, text)
+    for seeds in survivors.values():
+        tomek_share = facts["negatives in Tomek links"] / facts["negatives"]
+        yield from cascade_claims(seeds[seed], tomek_share, text)
 
 
 def lamr_claims(lamrs: Mapping[str, Estimate], paper: Mapping[str, float]) -> Iterator[Claim]:

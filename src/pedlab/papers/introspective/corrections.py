@@ -10,6 +10,7 @@ from pedlab.calibration.unlabelled import fit_platt
 
 SIGMOID = Platt(2, 0)
 """The paper's Eq. 2."""
+FITTED = ("platt", "isotonic", "plain_platt", "plain_isotonic", "driftless_sigmoid")
 
 
 def fit_corrections(

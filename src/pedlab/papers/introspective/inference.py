@@ -1,20 +1,25 @@
 """One pass over a scene that gives its detections and the reliability of its raw windows."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from pedlab.calibration.calibrator import Calibrator
+from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Scene
+from pedlab.core.shards import Shard
 from pedlab.detection.detector import Detector
-from pedlab.detection.exact_scan import LatentModel
+from pedlab.detection.exact_scan import ExactScan, LatentModel
 from pedlab.detection.scored_windows import ScoredWindows
 from pedlab.features.pyramid import Pyramid
 from pedlab.native.devices import chosen_device
+from pedlab.papers.introspective.corrections import SIGMOID
 from pedlab.papers.introspective.raw_windows import bin_windows, on_people
+from pedlab.recipes.streams import stream
 
 UNCORRECTED = "none"
 
@@ -28,6 +33,38 @@ class Inference:
     """Or a model that gives scores and probabilities: the detector's own, or a second opinion."""
     sampled_share: float = 1.0
     """Raw windows are binned from a uniform sample, but for a model's own windows of p > 0.5."""
+
+    @classmethod
+    def of(
+        cls,
+        detector: Detector,
+        corrections: Sequence[str],
+        fitted: Mapping[str, Calibrator],
+        rescorer: Detector | None,
+        sampled_share: float,
+    ) -> "Inference":
+        """From a row of `introspective.detectors`. A correction that is not fitted is Eq. 2."""
+        if UNCORRECTED not in corrections:
+            chosen = {name: fitted.get(name, SIGMOID) for name in corrections}
+            return cls(detector, chosen, None, sampled_share)
+        if not isinstance(scan := (rescorer or detector).classifier, ExactScan):
+            raise PedlabError("boosted trees give no probability; use the correction `sigmoid`")
+        return cls(detector, {}, scan.model, sampled_share)
+
+    def tables(self, scenes: Sequence[Scene], shard: Shard, seed: int) -> dict[str, pd.DataFrame]:
+        """What a call gives, for a shard of the scenes, with each one's position as `scene`."""
+        corner = replace(scenes[0], read=lambda: scenes[0].read()[:128, :128])
+        with threadpool_limits(1):
+            warm_up = self(corner, stream(seed, "warm-up"))  # so that preparation is not timed
+            positions = shard.of(range(len(scenes)))
+            found = {at: self(scenes[at], stream(seed, scenes[at].name)) for at in positions}
+        return {
+            name: pd.concat(
+                [each[name].assign(scene=at) for at, each in found.items()]
+                or [example[:0].assign(scene=0)]
+            )
+            for name, example in warm_up.items()
+        }
 
     def __call__(self, scene: Scene, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
         """`detections` after suppression, `windows` in bins, and this thread's CPU `seconds`."""

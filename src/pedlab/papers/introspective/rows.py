@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pedlab.core.scenes import Dataset
-from pedlab.evaluation.bootstrap import Estimate, Metric, estimate
+from pedlab.evaluation.bootstrap import Estimate, Metric, Resamples, estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.scoring import match_test
 from pedlab.evaluation.summary import summarise
@@ -79,9 +79,8 @@ class Row:
     @cached_property
     def metrics_of_seed(self) -> dict[str, Estimate]:
         own = {name: estimate(metric, self.matches) for name, metric in _METRICS.items()}
-        seconds = estimate(
-            lambda _, weights: weights @ self.seconds / len(self.seconds), self.matches
-        )
+        totals = Resamples.of(self.matches).totals(self.seconds[:, None])
+        seconds = Estimate.of(totals[:, 0] / len(self.seconds))
         return own | summarise(self.matches) | {"cpu_seconds_a_frame": seconds}
 
     def _label(self, correction: str) -> str:

@@ -1,0 +1,34 @@
+"""The last step of every method: probabilities, fitted on scenes that the model has not seen."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from pedlab.calibration.unlabelled import platt_for_scenes
+from pedlab.core.rules import Rules
+from pedlab.core.scenes import Dataset, Scene
+from pedlab.detection.detector import Detector
+from pedlab.detection.tables import detect_scenes
+from pedlab.recipes.caveats import caveat_of
+from pedlab.recipes.holdout import Holdout
+
+
+def held_out_detections(
+    holdout_model: Detector, dataset: Dataset, holdout: Holdout, threads: int = 1
+) -> tuple[list[Scene], pd.DataFrame, Rules]:
+    """The calibration scenes, what it finds in them, and how boxes are matched there."""
+    scenes = holdout.calibration_scenes(dataset.train)
+    return scenes, detect_scenes(holdout_model, scenes, threads), Rules(aspect=dataset.aspect)
+
+
+def calibrated(
+    detector: Detector,
+    holdout_model: Detector,
+    dataset: Dataset,
+    holdout: Holdout,
+    scale: float = 1,
+    threads: int = 1,
+) -> Detector:
+    """`detector`, with the probabilities of a model like it that never saw the hold-out."""
+    platt = platt_for_scenes(*held_out_detections(holdout_model, dataset, holdout, threads))
+    return replace(detector, calibrator=platt, trained_on=caveat_of(dataset, scale))

@@ -1,0 +1,124 @@
+"""The config as it applies to one folder of results: scaled, and with every row in full."""
+
+import json
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from pedlab_recipes.errors import SettingsError
+from pedlab_recipes.files import matching, visible_files
+from pedlab_recipes.names import dataset_of, is_demo
+from pedlab_recipes.rows import Row, expanded, merged
+from pedlab_recipes.schemas import is_plugin
+
+SECTIONS = ("best", "fairtrain", "introspective")
+DEMO_DATA = "results/demo/data"
+
+_DATASET_DEFAULTS = {"train": ["*"], "test": ["*"], "parts": {}, "addresses": [], "shards": 1}
+_SCALED = {
+    *("trees", "added_trees", "warm_up", "iterations", "near_copies", "body_parts"),
+    *("negatives", "new_negatives", "kept_negatives", "min_negatives"),
+    *("max_samples", "training_size", "validation_size"),
+}
+_WRAPPERS = {"features": "outside_features", "classifier": "outside_classifier"}
+_WINDOW = ("height", "width", "person_height")
+
+
+def dataset_settings(config: dict[str, Any], name: str) -> dict[str, Any]:
+    """The entry of `datasets` behind `results/NAME`, with its whole `folder`, and its `scale`."""
+    if dataset_of(name) not in config["datasets"]:
+        raise SettingsError(f"results/{name} belongs to none of the config's datasets")
+    dataset = _DATASET_DEFAULTS | config["datasets"][dataset_of(name)]
+    if is_demo(name):
+        data, scale, shards = DEMO_DATA, config["demo"]["scale"], 1
+    else:
+        data, scale = config["data"], float(name.partition("-scale")[2] or 1)
+        shards = dataset["shards"]
+    folder = Path(data).expanduser() / Path(dataset["folder"]).expanduser()
+    return dataset | {"folder": folder, "scale": scale, "shards": config["shards"] or shards}
+
+
+def has_data(config: dict[str, Any], name: str) -> bool:
+    dataset = dataset_settings(config, name)
+    return is_demo(name) or bool(matching(visible_files(dataset["folder"]), dataset["train"][:1]))
+
+
+def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
+    """`dataset`, `experiments` and the sections, for `results/NAME`."""
+    dataset = dataset_settings(config, name)
+    scale, demo = dataset["scale"], is_demo(name)
+    seeds = config["seeds"] or (config["demo"]["seeds"] if demo else [])
+    experiments = {
+        key: _scaled(_with_wrappers(row), scale) | {"seeds": seeds or row["seeds"]}
+        for key, row in experiments_of(config).items()
+    }
+    best, fairtrain, introspective = (section_of(config, key, scale, demo) for key in SECTIONS)
+    best["seeds"] = seeds or best["seeds"]
+    fairtrain["seeds"] = [fairtrain["seed"]] if "seed" in fairtrain else seeds or fairtrain["seeds"]
+    introspective["detectors"] = {
+        key: {
+            "every_seed": bool(seeds),
+            **row,
+            "shards": max(dataset["shards"], row.get("shards", 1)),
+        }
+        for key, row in introspective["detectors"].items()
+    }
+    sections = dict(zip(SECTIONS, (best, fairtrain, introspective), strict=True))
+    return _with_parts({"experiments": experiments, **sections}, dataset["parts"]) | {
+        "dataset": dataset
+    }
+
+
+def experiments_of(config: dict[str, Any]) -> dict[str, Row]:
+    """An experiment that names no parent has `acf` as one."""
+    rows = config["experiments"].items()
+    heirs = {name: row if name == "acf" else {"parent": "acf"} | row for name, row in rows}
+    return expanded(heirs, "experiments")
+
+
+def section_of(config: dict[str, Any], key: str, scale: float, demo: bool) -> dict[str, Any]:
+    """In the demo, the settings under a section's own `demo` key replace the scaled ones."""
+    section = {name: item for name, item in config[key].items() if name != "demo"}
+    if "rows" in section:  # before scaling, so that a sweep's rows have the same names at any scale
+        section["rows"] = expanded(section["rows"], f"{key}.rows")
+    section = merged(_scaled(section, scale), config[key].get("demo", {}) if demo else {})
+    if "rows" in section:
+        defaults = section.pop("defaults")
+        section["rows"] = {name: merged(defaults, row) for name, row in section["rows"].items()}
+    return section
+
+
+def _scaled(value: Any, scale: float, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _scaled(item, scale, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_scaled(item, scale, key) for item in value]
+    if scale == 1 or not isinstance(value, int | float):
+        return value
+    if key.endswith("_drift"):
+        return value / scale  # it is added for each tree, and there are fewer
+    return ceil(value * scale) if key in _SCALED else value
+
+
+def _with_wrappers(row: Row) -> Row:
+    """`{kind: "module:Class", ...}` becomes the part that wraps that class."""
+    return row | {role: _wrapped(row[role], role) for role in _WRAPPERS if row.get(role)}
+
+
+def _wrapped(part: Row, role: str) -> Row:
+    if not is_plugin(part.get("kind")):
+        return part
+    options = dict(part)
+    window = {key: options.pop(key) for key in _WINDOW if key in options and role == "features"}
+    wrapper = {"kind": _WRAPPERS[role], "location": options.pop("kind")}
+    return wrapper | window | {"options": json.dumps(options, sort_keys=True)}
+
+
+def _with_parts(value: Any, parts: dict[str, Row]) -> Any:
+    """A data set can change the defaults of a kind of part, such as the size of a window."""
+    if isinstance(value, list):
+        return [_with_parts(item, parts) for item in value]
+    if not isinstance(value, dict):
+        return value
+    given = {key: _with_parts(item, parts) for key, item in value.items()}
+    return parts.get(value.get("kind", ""), {}) | given

@@ -1,0 +1,227 @@
+import re
+
+TITLES = {  # of folders and files, where the name alone reads badly
+    "acf": "ACF",
+    "fairtrain": "FairTrain",
+    "introspective": "Introspective Classification",
+    "costs": "Run costs",
+    "table": "Metrics",
+    "paper": "Both papers",
+    "seeds": "Each seed",
+    "models": "Fitted models",
+}
+
+
+def title(name):
+    words = re.sub(r"(?<=\D)(?=\d)|_", " ", name).replace("fig ", "fig. ")
+    return TITLES.get(name, words.capitalize())
+
+
+def in_report(path, caption):
+    def category(wildcards, output):
+        data = "synthetic demo" if wildcards.data == DEMO else wildcards.data
+        return f"{title(Path(output[0]).parent.name)} ({data})"
+
+    def labels(wildcards, output):
+        is_roman = Path(output[0]).match("introspective/table1.*")
+        return {"Result": "Table I" if is_roman else title(Path(output[0]).stem)}
+
+    return report(path, caption=f"../report/{caption}.rst", category=category, labels=labels)
+
+
+def tidy_csv(stem):
+    """An input: the CSV beside a table or plot, or the published one if it is being redrawn."""
+
+    def path(wildcards):
+        kind, _, dataset = wildcards.data.partition("-")
+        folder = Path("published", dataset) if kind == "redrawn" else wildcards.data
+        return f"results/{folder}/{stem.format(**wildcards)}.csv"
+
+    return path
+
+
+def pins_of_redrawn(wildcards):
+    """A param: a redrawn table says if it is out of date, so it depends on the pins."""
+    pins = HERE.parent / "tests/pins/values"
+    return hashes.content_hash(pins) if wildcards.data.startswith("redrawn") and pins.is_dir() else ""
+
+
+def redrawn_results(wildcards):
+    paths, published = [], RESULTS / "published"
+    for path in sorted(published.glob("*/**/*")):
+        if path.suffix in (".md", ".tex", ".png"):
+            *dataset, target, file = path.relative_to(published).parts
+            paths.append(f"results/{'-'.join(['redrawn', *dataset])}/{target}/{file}")
+    return paths or sys.exit(f"There is nothing to redraw: {published} holds no table or plot.")
+
+
+def of_models(file, names, seeds=slice(None), dataset=None):
+    """An input: that file of each seed of each model that is run. `names` may be a function."""
+
+    def paths(wildcards):
+        data = sibling(wildcards.data, dataset) if dataset else wildcards.data
+        chosen = [recipes(data)[name] for name in (names(data) if callable(names) else names)]
+        runs = [(each.name, seed) for each in chosen if not each.skipped for seed in each.seeds[seeds]]
+        return [f"results/{data}/{name}/seed{seed}/{file}" for name, seed in runs]
+
+    return paths
+
+
+def rows_of(names, dataset=None):
+    """A param: what a table says of these models, beside their results."""
+    keys = "about", "parent", "validation_size", "rejectors", "optimiser", "learner"
+
+    def rows(wildcards):
+        data = sibling(wildcards.data, dataset) if dataset else wildcards.data
+        chosen = [recipes(data)[name] for name in (names(data) if callable(names) else names)]
+        return {
+            Path(each.name).name: {key: each.row[key] for key in keys if key in each.row}
+            | {"skipped": each.skipped}
+            for each in chosen
+        }
+
+    return rows
+
+
+def experiments(name):
+    return sorted(settings(name)["experiments"])
+
+
+def acf_results(name):
+    stems = ["table", "ablations"] if len(experiments(name)) > 1 else ["table"]
+    return tables(name, "acf", *stems) + figures(name, "acf", "miss_rate", "reliability")
+
+
+def scored_given(wildcards):
+    names = sorted(given_detections(wildcards.data))
+    return expand(MODEL + "/scored.h5", data=wildcards.data, model=names, seed=0)
+
+
+TARGETS["acf"] = acf_results
+TARGETS["costs"] = lambda name: tables(name, "costs", "paper")
+
+
+rule tabulate_experiments:
+    input:
+        scored=of_models("scored.h5", experiments),
+        given=scored_given,
+    output:
+        table="results/{data}/acf/table.csv",
+        curves="results/{data}/acf/miss_rate.csv",
+        bins="results/{data}/acf/reliability.csv",
+    log:
+        "results/{data}/acf/logs/tabulate_experiments.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        paper=printed("introspective"),
+        code=code_of("tabulate_experiments"),
+    script:
+        "../scripts/tabulate_experiments.py"
+
+
+def ablated(name, target):
+    """The rows of a target that say what they are about, as all experiments do, and their parents."""
+    if target == "acf":
+        return experiments(name)
+    rows = settings(name)[target]["rows"]
+    shown = [key for key, row in rows.items() if "about" in row]
+    if target == "best":
+        shown = settings(name)["best"]["compared"] or shown
+    parents = [rows[key]["parent"] for key in shown if "parent" in rows[key] and target != "best"]
+    return [f"{target}/{key}" for key in dict.fromkeys(shown + parents)]
+
+
+def of_ablated(function, *arguments):
+    names = lambda wildcards: ablated(wildcards.data, wildcards.target)
+    return lambda wildcards: function(*arguments, names(wildcards))(wildcards)
+
+
+rule tabulate_ablations:
+    input:
+        test=of_ablated(of_models, "scored.h5"),
+        validation=lambda wildcards: (
+            of_ablated(of_models, "validation.h5")(wildcards) if wildcards.target == "best" else []
+        ),
+    output:
+        table="results/{data}/{target,acf|best|fairtrain}/ablations.csv",
+    log:
+        "results/{data}/{target}/logs/tabulate_ablations.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        rows=of_ablated(rows_of),
+        code=code_of("tabulate_ablations"),
+    script:
+        "../scripts/tabulate_ablations.py"
+
+
+rule tabulate_costs:
+    """From the provenance of the results, so it reruns nothing to time it."""
+    input:
+        test=TEST,
+        results=lambda wildcards: paper_results(wildcards.data),
+    output:
+        table="results/{data}/costs/paper.csv",
+    log:
+        "results/{data}/costs/logs/tabulate_costs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_of("tabulate_costs"),
+    script:
+        "../scripts/tabulate_costs.py"
+
+
+rule render_table:
+    input:
+        table=tidy_csv("{target}/{table}"),
+    output:
+        rendered=multiext("results/{data}/{target}/{table}", ".md", ".tex"),
+        page=in_report("results/{data}/{target}/{table}.html", "tables"),
+    log:
+        "results/{data}/{target}/logs/render_{table}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        pins=pins_of_redrawn,
+        templates=lambda wildcards: hashes.content_hash(hashes.SOURCE / "pedlab/reporting/templates"),
+        code=code_of("render_table"),
+    script:
+        "../scripts/render_table.py"
+
+
+rule plot_miss_rate:
+    input:
+        table=tidy_csv("{target}/miss_rate"),
+    output:
+        figure=in_report("results/{data}/{target}/miss_rate.png", "miss_rate"),
+    log:
+        "results/{data}/{target}/logs/plot_miss_rate.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_of("plot_miss_rate"),
+    script:
+        "../scripts/plot_miss_rate.py"
+
+
+rule plot_reliability:
+    input:
+        table=tidy_csv("{target}/reliability"),
+    output:
+        figure=in_report("results/{data}/{target}/reliability.png", "reliability"),
+    log:
+        "results/{data}/{target}/logs/plot_reliability.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_of("plot_reliability"),
+    script:
+        "../scripts/plot_reliability.py"

@@ -1,1 +1,0 @@
-"""One script a rule. Each has a `run(job)` that `entry.py` calls."""

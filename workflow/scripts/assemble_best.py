@@ -1,0 +1,19 @@
+from bookkeeping.job import running
+
+from pedlab.detection.close_review import CloseReview
+from pedlab.detection.detector import Detector
+from pedlab.recipes.best import with_stages
+from pedlab.recipes.calibrated import calibrated
+from pedlab.storage import save
+
+with running() as job:
+    holdout_model = job.load("holdout_model", Detector)
+    detector = with_stages(
+        holdout_model, job.load("cascade", Detector), job.load_any("review", CloseReview)
+    )
+    save(
+        calibrated(
+            detector, holdout_model, job.dataset, job.holdout, job.source["scale"], job.threads
+        ),
+        job.output("detector"),
+    )

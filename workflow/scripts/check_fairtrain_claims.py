@@ -1,0 +1,26 @@
+from bookkeeping.job import running
+from bookkeeping.records import facts_behind
+
+from pedlab.papers.fairtrain.claims import claims_of_seed
+from pedlab.papers.fairtrain.rejector_studies import (
+    Survivors,
+    ThresholdCurve,
+)
+from pedlab.recipes.scored import Scored
+from pedlab.reporting.claims import claims_over_seeds, claims_table
+from pedlab.reporting.tidy import write_tidy
+
+with running() as job:
+    results = (
+        job.by_row("scored", Scored),
+        job.by_row("curves", ThresholdCurve),
+        job.by_row("survivors", Survivors),
+    )
+    facts = {
+        path.parts[-2].removeprefix("seed"): facts_behind(path) for path in job.inputs["survivors"]
+    }
+    claims = claims_over_seeds(
+        claims_of_seed(seed, *results, facts.get(seed, {}), job["paper"], job["text"])
+        for seed in map(str, job["seeds"])
+    )
+    write_tidy(claims_table(claims, job.test["caveat"]), job.output("table"))

@@ -1,1 +1,0 @@
-"""The scripts of FairTrain's rules."""

@@ -1,1 +1,0 @@
-"""The scripts behind "Introspective Classification"."""

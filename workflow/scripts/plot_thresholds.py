@@ -1,0 +1,7 @@
+from bookkeeping.job import running
+
+from pedlab.papers.fairtrain.curves import plot_thresholds
+from pedlab.reporting.tidy import read_tidy
+
+with running() as job:
+    plot_thresholds(read_tidy(job.inputs["table"][0]), job.output("figure"))

@@ -1,0 +1,15 @@
+import pandas as pd
+
+from bookkeeping.job import running
+from bookkeeping.records import facts_behind
+
+from pedlab.reporting.tidy import write_tidy
+
+with running() as job:
+    facts = [
+        (path.parts[-3], path.parts[-2].removeprefix("seed"), quantity, value)
+        for path in job.inputs["detectors"]
+        for quantity, value in facts_behind(path).items()
+    ]
+    table = pd.DataFrame(facts, columns=["row", "seed", "quantity", "measured"])
+    write_tidy(table.assign(data=job.test["caveat"]), job.output("table"))

@@ -1,0 +1,12 @@
+from bookkeeping.job import running
+
+from pedlab.papers.fairtrain.tables import (
+    validation_sizes_table,
+)
+from pedlab.papers.rows import Rows
+from pedlab.recipes.scored import Scored
+from pedlab.reporting.tidy import write_tidy
+
+with running() as job:
+    lamrs = Rows(job["rows"], job.by_row("scored", Scored))
+    write_tidy(validation_sizes_table(lamrs), job.output("table"))

@@ -1,0 +1,15 @@
+from bookkeeping.job import running
+
+from pedlab.detection.close_review import CloseReview
+from pedlab.detection.detector import Detector
+from pedlab.recipes.best import weigh_evidence
+from pedlab.recipes.caveats import caveat_of
+from pedlab.recipes.scored import Scored
+from pedlab.storage import save
+
+with running() as job:
+    stages = job.load("cascade", Detector), job.load_any("review", CloseReview)
+    held_out = job.holdout.validation_scenes(job.dataset.train)
+    detector, matches = weigh_evidence(job["use"], *stages, held_out, job.seed, job.threads)
+    save(detector, job.output("detector"))
+    save(Scored(matches, caveat_of(job.dataset, job.source["scale"])), job.output("validation"))
