@@ -80,6 +80,8 @@ fairtrain:
     rejectors: 5
     optimiser: bootstrapped
     edge_filter: true
+    by_vote: false
+    mean_score: false
 
   rows:
     run1: {cascade: baseline, rejectors: 0}

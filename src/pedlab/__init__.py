@@ -3,13 +3,17 @@
 from typing import TYPE_CHECKING
 
 from pedlab.core.errors import PedlabError
+from pedlab.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from os import PathLike
 
     from pedlab.detection.detector import Detector
+    from pedlab.recipes.train import train
+    from pedlab.storage import save
 
-__all__ = ["PedlabError", "load_detector"]
+__all__ = ["Detector", "PedlabError", "load_detector", "save", "train"]
+__getattr__, __dir__ = lazy_exports(__name__)
 
 
 def load_detector(model: "str | PathLike[str]" = "best") -> "Detector":

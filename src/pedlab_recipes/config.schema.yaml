@@ -121,7 +121,7 @@ $defs:
           required: [selection]
           properties: {selection: {<<: *part, properties: {kind: {enum: [instance_selection]}}}, more_people: {type: string}}
       cascades: {<<: *named, additionalProperties: {<<: *part, properties: {kind: {enum: [cascade]}}}}
-      optimisers: {<<: *named, additionalProperties: {<<: *part, properties: {kind: {enum: [em]}}}}
+      optimisers: {<<: *named, additionalProperties: {<<: *part, properties: {kind: {enum: [em, noisy_em]}}}}
       learners: {<<: *named, additionalProperties: {$ref: "#/$defs/Learner"}}
       suppression: *suppression
       threshold: *part_share
@@ -143,6 +143,10 @@ $defs:
             optimiser: *word
             learner: {type: [string, "null"]}
             edge_filter: {type: boolean}
+            by_vote: {type: boolean}
+            mean_score: {type: boolean}
+            threshold: *part_share
+            suppression: *suppression
             calibrated: {type: boolean}
 
   introspective:

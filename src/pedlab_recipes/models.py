@@ -33,7 +33,8 @@ def recipes_of(config: dict[str, Any], name: str) -> dict[str, Recipe]:
     """Every model of `results/NAME`, by its name.
 
     >>> from pedlab_recipes import load_config
-    >>> config = load_config({"experiments": {"deep": {"training": {"learner": {"depth": [3, 4]}}}}})
+    >>> deep = {"training": {"learner": {"depth": [3, 4]}}}
+    >>> config = load_config({"experiments": {"deep": deep}})
     >>> list(recipes_of(config, "inria"))[:4]
     ['acf', 'deep_3', 'deep_4', 'best']
     """
@@ -85,8 +86,8 @@ def _fairtrain(section: dict[str, Any], config: dict[str, Any], name: str) -> It
             "optimiser": section["optimisers"].get(row["optimiser"]),
             "learner": section["learners"].get(row.get("learner")),
             "calibrated": row.get("calibrated", key == section["shipped"]),
-            **_only(row, ("validation_size", "rejectors", "edge_filter")),
-            **_only(section, ("suppression", "threshold")),
+            **_only(row, ("validation_size", "rejectors", "edge_filter", "by_vote", "mean_score")),
+            **_only(row, ("suppression", "threshold")),
         }
         skipped = _why_skipped(key, section, config, name)
         yield Recipe(f"fairtrain/{key}", "fairtrain", section["seeds"], settings, row, skipped)

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jsonschema import Draft202012Validator
-
 from pedlab_recipes.files import PACKAGE, read_yaml
 
 Place = tuple[str, ...]
@@ -38,6 +36,8 @@ def config_schema() -> dict[str, Any]:
 
 
 def problems(value: Any, schema: dict[str, Any], place: Place = ()) -> Iterator[str]:
+    from jsonschema import Draft202012Validator  # slow to import, and jobs do without it
+
     for error in Draft202012Validator(schema).iter_errors(value):
         yield f"{'.'.join(map(str, (*place, *error.path))) or 'top level'}: {error.message}"
 

@@ -20,7 +20,10 @@ _SCALED = {
     *("negatives", "new_negatives", "kept_negatives", "min_negatives"),
     *("max_samples", "training_size", "validation_size"),
 }
-_WRAPPERS = {"features": "outside_features", "classifier": "outside_classifier"}
+_WRAPPERS = {  # by the key that a user's own class stands under
+    **dict.fromkeys(("features", "parts"), "outside_features"),
+    **dict.fromkeys(("classifier", "learner", "learners"), "outside_classifier"),
+}
 _WINDOW = ("height", "width", "person_height")
 
 
@@ -81,9 +84,12 @@ def section_of(config: dict[str, Any], key: str, scale: float, demo: bool) -> di
     section = {name: item for name, item in config[key].items() if name != "demo"}
     if "rows" in section:  # before scaling, so that a sweep's rows have the same names at any scale
         section["rows"] = expanded(section["rows"], f"{key}.rows")
-    section = merged(_scaled(section, scale), config[key].get("demo", {}) if demo else {})
+    section = merged(
+        _scaled(_with_wrappers(section), scale), config[key].get("demo", {}) if demo else {}
+    )
     if "rows" in section:
-        defaults = section.pop("defaults")
+        shared = {name: section[name] for name in ("suppression", "threshold") if name in section}
+        defaults = shared | section.pop("defaults")
         section["rows"] = {name: merged(defaults, row) for name, row in section["rows"].items()}
     return section
 
@@ -100,18 +106,21 @@ def _scaled(value: Any, scale: float, key: str = "") -> Any:
     return ceil(value * scale) if key in _SCALED else value
 
 
-def _with_wrappers(row: Row) -> Row:
-    """`{kind: "module:Class", ...}` becomes the part that wraps that class."""
-    return row | {role: _wrapped(row[role], role) for role in _WRAPPERS if row.get(role)}
-
-
-def _wrapped(part: Row, role: str) -> Row:
-    if not is_plugin(part.get("kind")):
-        return part
-    options = dict(part)
-    window = {key: options.pop(key) for key in _WINDOW if key in options and role == "features"}
-    wrapper = {"kind": _WRAPPERS[role], "location": options.pop("kind")}
-    return wrapper | window | {"options": json.dumps(options, sort_keys=True)}
+def _with_wrappers(value: Any, wrapper: str | None = None) -> Any:
+    """`{kind: "module:Class", ...}` becomes the part that wraps such a class in that place."""
+    if isinstance(value, list):
+        return [_with_wrappers(item, wrapper) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if not (wrapper and is_plugin(value.get("kind"))):
+        within = None if "kind" in value else wrapper
+        return {
+            key: _with_wrappers(item, _WRAPPERS.get(key, within)) for key, item in value.items()
+        }
+    options = dict(value)
+    own = {key: options.pop(key) for key in _WINDOW if key in options and "features" in wrapper}
+    own |= {"kind": wrapper, "location": options.pop("kind")}
+    return own | {"options": json.dumps(options, sort_keys=True)}
 
 
 def _with_parts(value: Any, parts: dict[str, Row]) -> Any:

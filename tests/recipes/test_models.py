@@ -28,11 +28,11 @@ def test_a_row_inherits_from_its_parent_but_not_what_that_is_about():
     rows = {
         "deep": {"about": "Deeper", "training": {"learner": {"depth": 4}}},
         "short": {"parent": "deep", "training": {"learner": {"trees": 8}}},
-        "logit": {"parent": "short", "training": {"learner": {"kind": "logitboost"}}},
+        "logit": {"parent": "short", "training": {"learner": {"kind": "logitboost", "trees": 2}}},
     }
     models = recipes({"experiments": rows})
     assert learner(models["short"]) == learner(models["acf"]) | {"depth": 4, "trees": 8}
-    assert learner(models["logit"]) == {"kind": "logitboost"}
+    assert learner(models["logit"]) == {"kind": "logitboost", "trees": 2}
     assert "about" not in models["short"].row and models["deep"].row["parent"] == "acf"
 
 
@@ -69,7 +69,10 @@ def test_the_lists_of_a_users_own_class_are_its_arguments():
         ({"experiments": {"a": {"training": {"kind": "growing"}}}}, "is a required property"),
         ({"experiments": {"a": {"parent": "b"}}}, "its parent 'b' is not among"),
         ({"experiments": {"a": {"parent": "b"}, "b": {"parent": "a"}}}, "descends from itself"),
-        ({"experiments": {"a": {"calibration_share": [0.1, 0.2]}, "b": {"parent": "a"}}}, "a sweep"),
+        (
+            {"experiments": {"a": {"calibration_share": [0.1, 0.2]}, "b": {"parent": "a"}}},
+            "a sweep",
+        ),
         ({"experiments": {"a": None}}, "experiments.a: None is not"),
         ({"scale": 2}, "scale: 2 is greater"),
         ({"dataset": "inira"}, "'inira' is not among"),

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 
-
 @pytest.mark.parametrize(
     ("setting", "message"),
     [

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
-
 from pathlib import Path
 
 import pytest

@@ -44,7 +44,9 @@ def test_a_users_parts_add_rows_and_retrain_no_other(project, copy, monkeypatch)
     assert model.stat().st_ino == trained
     ablations = pd.read_csv(copy / "results/inria/acf/ablations.csv").set_index("row")
     assert ablations.at["slopes", "parent"] == "acf"
-    assert ablations.at["slopes", "difference"] == pytest.approx(lamr["slopes"] - lamr["acf"], abs=1e-3)
+    assert ablations.at["slopes", "difference"] == pytest.approx(
+        lamr["slopes"] - lamr["acf"], abs=1e-3
+    )
 
     (copy / "my_parts.py").write_text(MODULE.replace("[..., 1]", "[..., 0]"))
     plan = project.snakemake("acf", "--dry-run", "--directory", copy, **options)

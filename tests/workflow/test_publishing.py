@@ -35,7 +35,12 @@ def test_figures_of_data_set_images_are_skipped(project, published):
         ("src/pedlab/features/colour.py", "88 / 270", "89 / 270", "a change in code"),
         ("small.yaml", "trees: 16", "trees: 17", "a change in cascade"),
         ("small.yaml", "seeds: [0]", "seeds: [0, 1]", "a change in its inputs"),
-        ("results/inria/acf/seed0/detections.csv", ".", "0.", "detections.csv is stale: it has been edited"),
+        (
+            "results/inria/acf/seed0/detections.csv",
+            ".",
+            "0.",
+            "detections.csv is stale: it has been edited",
+        ),
         ("resources/INRIAPerson/Test/annotations/*", "PASCAL", "Pascal", "a change in files"),
         (
             "results/inria/test.json.provenance.json",

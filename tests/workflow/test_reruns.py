@@ -83,7 +83,9 @@ def test_provenance_lies_beside_each_result(project):
     assert record["wildcards"]["seed"] == "0" and record["cpu"] and record["versions"]["numba"]
     assert record["params"]["cascade"]["training"]["learner"]["trees"] == 16
     (summary,) = record["inputs"]
-    counts = json.loads((project.root / f"{summary}.provenance.json").read_text())["facts"]["counts"]
+    counts = json.loads((project.root / f"{summary}.provenance.json").read_text())["facts"][
+        "counts"
+    ]
     assert counts["training scenes"] == {"found": 20, "official": 614}
 
 

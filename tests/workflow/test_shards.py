@@ -52,7 +52,9 @@ def test_several_shards_give_the_same_models_and_metrics_as_one(project, whole, 
         assert len(pd.read_csv(whole / file))
         assert (tmp_path / file).read_bytes() == (whole / file).read_bytes()
     joined = pd.concat(pd.read_csv(tmp_path / file) for file in inferences)
-    pd.testing.assert_frame_equal(joined.reset_index(drop=True), pd.read_csv(whole / inference(1, 1)))
+    pd.testing.assert_frame_equal(
+        joined.reset_index(drop=True), pd.read_csv(whole / inference(1, 1))
+    )
 
     assert not list(tmp_path.rglob("negatives-*.h5"))
     options = [tmp_path / "tiny.yaml", "--config", "shards=2"]
@@ -69,6 +71,10 @@ def test_a_table_gives_the_mean_and_range_of_its_seeds(whole):
 
 def test_the_library_trains_the_workflows_row(whole, tmp_path):
     config = yaml.safe_load(TINY_FAIRTRAIN)
-    detector = pedlab.train(whole / "resources/INRIAPerson", "fairtrain/run1", seed=1, config=config)
+    detector = pedlab.train(
+        whole / "resources/INRIAPerson", "fairtrain/run1", seed=1, config=config
+    )
     save(detector, tmp_path / "row.h5")
-    assert (tmp_path / "row.h5").read_bytes() == (whole / ROW.format(1) / "detector.h5").read_bytes()
+    assert (tmp_path / "row.h5").read_bytes() == (
+        whole / ROW.format(1) / "detector.h5"
+    ).read_bytes()

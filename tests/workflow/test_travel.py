@@ -10,14 +10,22 @@ SEED = "results/inria/acf/seed0"
 
 def test_fresh_results_rerun_nothing_even_with_the_data_elsewhere(project, copy):
     (copy / "resources").rename(copy / "moved")
-    assert "Nothing to be done" in project.snakemake("acf", "--directory", copy, "--config", "data=moved")
+    assert "Nothing to be done" in project.snakemake(
+        "acf", "--directory", copy, "--config", "data=moved"
+    )
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "first", "reason"),
     [
         ("small.yaml", "trees: 16", "trees: 17", "train_cascade", "a change in cascade"),
-        ("src/pedlab/features/colour.py", "88 / 270", "89 / 270", "train_cascade", "change in code"),
+        (
+            "src/pedlab/features/colour.py",
+            "88 / 270",
+            "89 / 270",
+            "train_cascade",
+            "change in code",
+        ),
     ],
 )
 def test_other_settings_or_code_rerun_and_say_why(project, copy, file, old, new, first, reason):

@@ -25,7 +25,9 @@ TARGETS["best"] = lambda name: (
 rule train_review:
     input:
         train=TRAIN,
-        holdout=lambda wildcards: expand(BEST + "/holdout.json", **wildcards)[: wildcards.scenes == "fold"],
+        holdout=lambda wildcards: expand(BEST + "/holdout.json", **wildcards)[
+            : wildcards.scenes == "fold"
+        ],
         cascade=BEST + "/{scenes}/{cascade}.h5",
     output:
         review=BEST + "/{scenes,all|fold}/{cascade}-{review}.h5",

@@ -44,12 +44,12 @@ TARGETS = {}  # by name, a function from a folder of `results/` to the files tha
 
 
 wildcard_constraints:
+    **dict.fromkeys(["row", "target", "table", "cascade", "review", "detector"], r"\w+"),
     data="|".join([rf"(demo-)?{name}(-scale[\d.e-]+)?" for name in config["datasets"]])
     + r"|demo|redrawn(-\w+)?",
     model=r"\w+(/\w+)?",
     seed=r"\d+",
     shard=r"(-\d+of\d+)?",
-    **dict.fromkeys(["row", "target", "table", "cascade", "review", "detector"], r"\w+"),
 
 
 settings = cache(lambda name: settings_of(config, name))

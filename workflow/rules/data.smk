@@ -26,7 +26,9 @@ def data_hashes(wildcards):
         return {}
     parts = [] if is_demo(wildcards.data) else dict.fromkeys(["train", wildcards.part])
     try:
-        return {part: hashes.content_hash(dataset["folder"], files_of(dataset, part)) for part in parts}
+        return {
+            part: hashes.content_hash(dataset["folder"], files_of(dataset, part)) for part in parts
+        }
     except (SettingsError, OSError) as error:
         sys.exit(str(error))
 

@@ -6,7 +6,9 @@ SHARDED = [name for name in config["datasets"] if settings(name)["dataset"]["sha
 def given_detections(name):
     """The config's `detections` on this data."""
     dataset = name if is_demo(name) else dataset_of(name)
-    return {key: entry for key, entry in config["detections"].items() if entry["dataset"] == dataset}
+    return {
+        key: entry for key, entry in config["detections"].items() if entry["dataset"] == dataset
+    }
 
 
 def given_file(wildcards):

@@ -47,13 +47,15 @@ def of_row(pattern):
         row = recipe(wildcards, "fairtrain/{row}").row
         final = "-".join(filter(None, [row["optimiser"], row.get("learner")]))
         numbers = range(1, row["rejectors"] + 1) if "{number}" in pattern else 0
-        return expand(pattern, **wildcards, **row, size=row["validation_size"], final=final, number=numbers)
+        return expand(
+            pattern, **wildcards, **row, size=row["validation_size"], final=final, number=numbers
+        )
 
     return paths
 
 
 def assembly_settings(wildcards):
-    keys = "features", "edge_filter", "threshold", "suppression", "calibrated"
+    keys = "features edge_filter threshold by_vote mean_score suppression calibrated".split()
     return {key: of_recipe(key, "fairtrain/{row}")(wildcards) for key in keys}
 
 

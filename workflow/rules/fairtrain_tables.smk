@@ -19,7 +19,9 @@ def starting(prefix):
 
 def needed(file, names, seeds=slice(None)):
     """An input of a figure, which cannot say that a row was not run."""
-    message = f"This figure needs {' or '.join(names)}, which `runs` or `fairtrain.only` leaves out."
+    message = (
+        f"This figure needs {' or '.join(names)}, which `runs` or `fairtrain.only` leaves out."
+    )
     return lambda wildcards: of_models(file, names, seeds)(wildcards) or sys.exit(message)
 
 

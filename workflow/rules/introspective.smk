@@ -6,7 +6,11 @@ DETECTOR = "introspective.detectors.{detector}"
 
 
 def model_file(name):
-    return BASE + "/all/cascade.h5" if name == "adaboost" else f"{INTROSPECTIVE}/{name}/seed{{seed}}/detector.h5"
+    return (
+        BASE + "/all/cascade.h5"
+        if name == "adaboost"
+        else f"{INTROSPECTIVE}/{name}/seed{{seed}}/detector.h5"
+    )
 
 
 def model_named_by(key):
@@ -30,7 +34,9 @@ def inferences(wildcards, names=None):
     """Of every detector; or of those named, with the first seed alone."""
     rows, seeds = settings(wildcards.data)["introspective"]["detectors"], base_seeds(wildcards.data)
     return [
-        f"{INFERENCE}/{table}.csv".format(**wildcards, seed=seed, detector=name, shard=f"{n + 1}of{rows[name]['shards']}")
+        f"{INFERENCE}/{table}.csv".format(
+            **wildcards, seed=seed, detector=name, shard=f"{n + 1}of{rows[name]['shards']}"
+        )
         for name in names or rows
         for seed in (seeds if rows[name]["every_seed"] and not names else seeds[:1])
         for n in range(rows[name]["shards"])

@@ -39,8 +39,19 @@ def write_demo_report():
         return
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         print(json.dumps(config), file=file, flush=True)
-        options = ["--snakefile", HERE / "Snakefile", "--configfile", file.name, "--profile", "none"]
-        subprocess.run([sys.executable, "-m", "snakemake", *options, "--report", path, "--quiet", "all"], check=True, capture_output=True)
+        options = [
+            "--snakefile",
+            HERE / "Snakefile",
+            "--configfile",
+            file.name,
+            "--profile",
+            "none",
+        ]
+        subprocess.run(
+            [sys.executable, "-m", "snakemake", *options, "--report", path, "--quiet", "all"],
+            check=True,
+            capture_output=True,
+        )
     print(f"The demo's tables and figures are in {path.parent}/*/, and its report is {path}.")
 
 

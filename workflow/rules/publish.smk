@@ -7,8 +7,13 @@ def stale_results(wildcards):
 
 def shipped_models(wildcards):
     models = {"acf": "acf", "best": "best", "hog": "fairtrain/" + config["fairtrain"]["shipped"]}
-    seeds = {model: 0 if model == "acf" else recipes(NAME)[model].seeds[0] for model in models.values()}
-    return {name: f"{RESULTS}/{NAME}/{model}/seed{seeds[model]}/detector.h5" for name, model in models.items()}
+    seeds = {
+        model: 0 if model == "acf" else recipes(NAME)[model].seeds[0] for model in models.values()
+    }
+    return {
+        name: f"{RESULTS}/{NAME}/{model}/seed{seeds[model]}/detector.h5"
+        for name, model in models.items()
+    }
 
 
 rule publish:

@@ -43,7 +43,9 @@ def tidy_csv(stem):
 def pins_of_redrawn(wildcards):
     """A param: a redrawn table says if it is out of date, so it depends on the pins."""
     pins = HERE.parent / "tests/pins/values"
-    return hashes.content_hash(pins) if wildcards.data.startswith("redrawn") and pins.is_dir() else ""
+    return (
+        hashes.content_hash(pins) if wildcards.data.startswith("redrawn") and pins.is_dir() else ""
+    )
 
 
 def redrawn_results(wildcards):
@@ -61,7 +63,9 @@ def of_models(file, names, seeds=slice(None), dataset=None):
     def paths(wildcards):
         data = sibling(wildcards.data, dataset) if dataset else wildcards.data
         chosen = [recipes(data)[name] for name in (names(data) if callable(names) else names)]
-        runs = [(each.name, seed) for each in chosen if not each.skipped for seed in each.seeds[seeds]]
+        runs = [
+            (each.name, seed) for each in chosen if not each.skipped for seed in each.seeds[seeds]
+        ]
         return [f"results/{data}/{name}/seed{seed}/{file}" for name, seed in runs]
 
     return paths
@@ -189,7 +193,9 @@ rule render_table:
         ENVIRONMENT
     params:
         pins=pins_of_redrawn,
-        templates=lambda wildcards: hashes.content_hash(hashes.SOURCE / "pedlab/reporting/templates"),
+        templates=lambda wildcards: hashes.content_hash(
+            hashes.SOURCE / "pedlab/reporting/templates"
+        ),
         code=code_of("render_table"),
     script:
         "../scripts/render_table.py"

@@ -16,7 +16,7 @@ with running() as job:
             if path.resolve() not in hashed:
                 raise PedlabError(
                     f"the {part} scenes are read from {path}, where a change would go unnoticed; "
-                    f"give the data set a `folder` that holds it, and `{part}` patterns that match it"
+                    f"give the data set a `folder` that holds it, and `{part}` patterns to match"
                 )
     counts = {what: vars(count) for what, count in dataset.counts.items()}
     job.facts |= {"synthetic": dataset.synthetic, "counts": counts}

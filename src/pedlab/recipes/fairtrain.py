@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # so that an edit to these reruns only the steps that are giv
     from pedlab.training.fairtrain.cascade import Cascade, Stage
     from pedlab.training.fairtrain.em import Em
 
-Facts = dict[str, float]
+Facts = dict[str, Any]
 
 
 def extraction(
@@ -81,16 +81,7 @@ class Fitting:
         rng = stream(self.seed, "em")
         run = em.run(self.space, start.training, sets.validation, rng, checkpoint, code)
         assert run.best_training is not None and run.best_model is not None
-        weights = run.weights[run.times_drawn > 0]
-        facts = {
-            "EM: iterations": len(run.scores),
-            "EM: best iteration": int(run.scores.argmax()) + 1,
-            "EM: mean weight": weights.mean(),
-            "EM: standard deviation of the weights": weights.std(),
-            "EM: least weight": weights.min(),
-            "EM: greatest weight": weights.max(),
-        }
-        return _final(run.best_training, run.best_model, facts)
+        return _final(run.best_training, run.best_model, run.facts)
 
     def refitted(self, learner: Learner, start: Trained) -> tuple[Trained, Facts]:
         training, rng = start.training, stream(self.seed, "final")
@@ -113,11 +104,13 @@ def _final(training: Samples, model: Model, facts: Facts) -> tuple[Trained, Fact
 def assemble(
     settings: Mapping[str, Any], edge_filter: EdgeFilter, stages: Sequence[Stage], final: Trained
 ) -> Detector:
-    """`settings` has a row's `features`, `edge_filter`, `threshold` and `suppression`."""
+    """`settings` has those of a row's settings that act only when it detects, and `features`."""
     classifier = Rejectors(
         edge_filter if settings["edge_filter"] else EdgeFilter(),
         tuple(stage.rejector for stage in stages),
         final.model,
         settings["threshold"],
+        settings["by_vote"],
+        settings["mean_score"],
     )
     return Detector(settings["features"], classifier, settings["suppression"])

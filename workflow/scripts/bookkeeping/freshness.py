@@ -18,6 +18,7 @@ from bookkeeping.records import Record, identity, read_record, record_path
 from pedlab_recipes import SettingsError
 
 UPSTREAM, UNKNOWN = "it was made from a stale result", "today's config does not describe it"
+UNRECORDED = "its provenance is missing or damaged"
 
 
 class Wildcards(dict[str, str]):
@@ -30,7 +31,8 @@ class Freshness:
 
     def __init__(self, rules: Any, script_of: Callable[[str], Path]) -> None:
         self._rules, self._script_of = rules, script_of
-        self.why_stale, self._date, self._record = map(cache, (self._why, self._set, read_record))
+        self.why_stale, self._date = cache(self._why), cache(self._set)
+        self._record = cache(read_record)
 
     def set_dates(self, results: Iterable[Path]) -> None:
         for path in results:
@@ -40,10 +42,10 @@ class Freshness:
         """For each hash of today's code, the one that the latest of its results was made with."""
         edits = []
         for path in results:
-            if "params" in (record := self._record(path) if record_path(path).exists() else {}):
-                if self.why_stale(path) != UNKNOWN:
-                    today = self._today(record)[0]["code"]
-                    edits.append((record["finished"], today, record["params"]["code"]))
+            if self.why_stale(path) not in (UNKNOWN, UNRECORDED):
+                record = self._record(path)
+                today = self._today(record)[0]["code"]
+                edits.append((record["finished"], today, record["params"]["code"]))
         latest = {today: then for _, today, then in sorted(edits)}
         return {today: then for today, then in latest.items() if today != then}
 
@@ -52,7 +54,7 @@ class Freshness:
             record = self._record(path)
             then, sources, digest = record["params"], record["inputs"], record["hash"]
         except (OSError, ValueError, KeyError, TypeError):
-            return "its provenance is missing or damaged"
+            return UNRECORDED
         try:
             params, inputs = self._today(record)
         except (LookupError, SettingsError, SystemExit):

@@ -41,7 +41,7 @@ def logic_hash(tree: ast.AST) -> str:
 
 
 def content_hash(path: Path, names: Iterable[str] | None = None) -> str:
-    """Of a file, or of the names and bytes of a folder's files. A file is read once until touched."""
+    """Of a file, or of the names and bytes of a folder's files. It is kept until they change."""
     if path.is_dir():
         return short_hash([(n, content_hash(path / n)) for n in names or visible_files(path)])
     if _known().get(str(path), [""])[0] != _stamp(path):

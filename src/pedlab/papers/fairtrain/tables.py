@@ -39,7 +39,7 @@ def methods_table(
     paper: Figures,
     quotes: Figures,
 ) -> pd.DataFrame:
-    """Table 2. `columns` are by the paper's metric: `lamr`, `fps`, `caltech_lamr`, `caltech_fps`."""
+    """Table 2. `columns` are by metric: `lamr`, `fps`, `caltech_lamr`, `caltech_fps`."""
     table, nothing = [], Estimate(np.nan, np.empty(0))
     for metric, rows in columns.items():
         unit, scale = ("LAMR", 100) if metric.endswith("lamr") else ("frames a second", 1)
