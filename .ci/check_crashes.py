@@ -22,7 +22,7 @@ from compare_runs import RECORD, compare, results
 
 SNAKEFILE = Path(__file__).resolve().parents[1] / "Snakefile"
 # Python runs this at the start of every job. It holds the job just before it names a file,
-# once the run has named so many. A fault therefore comes at the same step on a machine of any speed.
+# once the run has named so many. So a fault comes at the same step on a machine of any speed.
 HOLD = """
 import os, sys, time
 

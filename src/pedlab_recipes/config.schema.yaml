@@ -42,7 +42,7 @@ properties:
         person_class: {type: [string, integer]}
         height_scale: {type: number, exclusiveMinimum: 0}
         box_format: {type: string}
-        score_column: {type: [string, integer]}
+        score_column: {type: integer, minimum: 1}
         image_ids: {type: string}
   best: &section {type: object, properties: {rows: *mappings, defaults: {type: object}, demo: {type: object}}}
   fairtrain: *section

@@ -4,10 +4,9 @@ import shutil
 
 import pytest
 
-from bookkeeping.hashes import logic_hash
-
 import pedlab
 from pedlab.storage import save
+from pedlab_jobs.hashes import logic_hash
 
 MODEL = "results/inria/acf/seed0/detector.h5"
 

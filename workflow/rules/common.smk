@@ -7,7 +7,6 @@ from pathlib import Path
 
 HERE = Path(str(workflow.current_basedir)).resolve().parent
 STANDALONE = Path(workflow.basedir).resolve() in (HERE, HERE.parent)
-BOOKKEEPING = "__init__ freshness hashes job progress records recovery release resources".split()
 
 
 @cache
@@ -17,10 +16,10 @@ def script_path(name):
     return path if path.exists() else Path(workflow.source_path(f"../scripts/{name}.py"))
 
 
-SCRIPTS = [script_path(f"bookkeeping/{name}") for name in BOOKKEEPING][0].parents[1]
-sys.path[:0] = [str(HERE.parent / "src"), str(SCRIPTS)]
+script_path("checkout")
+sys.path.insert(0, str(HERE.parent / "src"))
 
-from bookkeeping import hashes, resources
+from pedlab_jobs import hashes, resources
 from pedlab_recipes import SettingsError, load_config, recipes_of, settings_of
 from pedlab_recipes.config import defaults
 from pedlab_recipes.files import read_yaml, visible_files

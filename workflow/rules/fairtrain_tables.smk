@@ -212,54 +212,6 @@ rule tabulate_thresholds:
         "../scripts/tabulate_thresholds.py"
 
 
-rule plot_pipeline:
-    input:
-        table=tidy_csv("fairtrain/fig1"),
-    output:
-        figure=in_report("results/{data}/fairtrain/fig1.png", "fairtrain_fig1"),
-    log:
-        "results/{data}/fairtrain/logs/plot_pipeline.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_pipeline"),
-    script:
-        "../scripts/plot_pipeline.py"
-
-
-rule plot_validation_sizes:
-    input:
-        table=tidy_csv("fairtrain/fig2"),
-    output:
-        figure=in_report("results/{data}/fairtrain/fig2.png", "fairtrain_fig2"),
-    log:
-        "results/{data}/fairtrain/logs/plot_validation_sizes.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_validation_sizes"),
-    script:
-        "../scripts/plot_validation_sizes.py"
-
-
-rule plot_thresholds:
-    input:
-        table=tidy_csv("fairtrain/fig4"),
-    output:
-        figure=in_report("results/{data}/fairtrain/fig4.png", "fairtrain_fig4"),
-    log:
-        "results/{data}/fairtrain/logs/plot_thresholds.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_thresholds"),
-    script:
-        "../scripts/plot_thresholds.py"
-
-
 rule plot_splice:
     input:
         test=TEST,

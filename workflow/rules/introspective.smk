@@ -183,21 +183,3 @@ rule plot_examples:
         code=code_of("plot_examples"),
     script:
         "../scripts/plot_examples.py"
-
-
-rule plot_introspective_curves:
-    input:
-        table=tidy_csv("introspective/fig{figure}"),
-    output:
-        figure=in_report("results/{data}/introspective/fig{figure}.png", "introspective_curves"),
-    log:
-        "results/{data}/introspective/logs/plot_fig{figure}.log",
-    wildcard_constraints:
-        figure="[3-6]",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_introspective_curves"),
-    script:
-        "../scripts/plot_introspective_curves.py"

@@ -3,10 +3,10 @@
 import subprocess
 import tempfile
 
-from bookkeeping.freshness import UNKNOWN, UPSTREAM, Freshness
-from bookkeeping.progress import DemoProgress
-from bookkeeping.records import record_path, results_in
-from bookkeeping.recovery import begin_run, is_planner
+from pedlab_jobs.freshness import UNKNOWN, UPSTREAM, Freshness
+from pedlab_jobs.progress import DemoProgress
+from pedlab_jobs.records import record_path, results_in
+from pedlab_jobs.recovery import begin_run, is_planner
 from pedlab_recipes.trial import trial_problems
 
 RESULTS = Path(rules.draw_demo.output.folder).parents[1]  # a module may have a prefix
@@ -39,19 +39,9 @@ def write_demo_report():
         return
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         print(json.dumps(config), file=file, flush=True)
-        options = [
-            "--snakefile",
-            HERE / "Snakefile",
-            "--configfile",
-            file.name,
-            "--profile",
-            "none",
-        ]
-        subprocess.run(
-            [sys.executable, "-m", "snakemake", *options, "--report", path, "--quiet", "all"],
-            check=True,
-            capture_output=True,
-        )
+        command = [sys.executable, "-m", "snakemake", "--snakefile", HERE / "Snakefile"]
+        command += ["--configfile", file.name, "--profile", "none", "--report", path]
+        subprocess.run(command, check=True, capture_output=True)
     print(f"The demo's tables and figures are in {path.parent}/*/, and its report is {path}.")
 
 

@@ -42,10 +42,8 @@ def tidy_csv(stem):
 
 def pins_of_redrawn(wildcards):
     """A param: a redrawn table says if it is out of date, so it depends on the pins."""
-    pins = HERE.parent / "tests/pins/values"
-    return (
-        hashes.content_hash(pins) if wildcards.data.startswith("redrawn") and pins.is_dir() else ""
-    )
+    cited = wildcards.data.startswith("redrawn") and hashes.PINS.is_dir()
+    return hashes.content_hash(hashes.PINS) if cited else ""
 
 
 def redrawn_results(wildcards):
@@ -201,33 +199,33 @@ rule render_table:
         "../scripts/render_table.py"
 
 
-rule plot_miss_rate:
-    input:
-        table=tidy_csv("{target}/miss_rate"),
-    output:
-        figure=in_report("results/{data}/{target}/miss_rate.png", "miss_rate"),
-    log:
-        "results/{data}/{target}/logs/plot_miss_rate.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_miss_rate"),
-    script:
-        "../scripts/plot_miss_rate.py"
+PLOTS = {  # by rule and script: the CSV that it draws, and the caption
+    "plot_miss_rate": ("{target}/miss_rate", "miss_rate"),
+    "plot_reliability": ("{target}/reliability", "reliability"),
+    "plot_pipeline": ("fairtrain/fig1", "fairtrain_fig1"),
+    "plot_validation_sizes": ("fairtrain/fig2", "fairtrain_fig2"),
+    "plot_thresholds": ("fairtrain/fig4", "fairtrain_fig4"),
+    "plot_introspective_curves": ("introspective/fig{figure}", "introspective_curves"),
+}
 
+for plot, (stem, caption) in PLOTS.items():
 
-rule plot_reliability:
-    input:
-        table=tidy_csv("{target}/reliability"),
-    output:
-        figure=in_report("results/{data}/{target}/reliability.png", "reliability"),
-    log:
-        "results/{data}/{target}/logs/plot_reliability.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_of("plot_reliability"),
-    script:
-        "../scripts/plot_reliability.py"
+    rule:
+        name:
+            plot
+        input:
+            table=tidy_csv(stem),
+        output:
+            figure=in_report("results/{data}/" + stem + ".png", caption),
+        log:
+            "results/{data}/" + stem.replace("/", "/logs/plot_") + ".log",
+        wildcard_constraints:
+            figure="[3-6]",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        params:
+            script=plot,
+            code=code_of(plot),
+        script:
+            "../scripts/{params.script}.py"

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.detection.close_review import CloseReview
 from pedlab.detection.detector import Detector

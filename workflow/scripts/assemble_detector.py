@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.detection.rejectors import EdgeFilter
 from pedlab.recipes.calibrated import calibrated

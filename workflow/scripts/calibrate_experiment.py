@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.detection.detector import Detector
 from pedlab.recipes.calibrated import calibrated

@@ -1,5 +1,4 @@
-from bookkeeping.job import running
-from bookkeeping.records import facts_behind
+from checkout import running
 
 from pedlab.papers.fairtrain.claims import claims_of_seed
 from pedlab.papers.fairtrain.rejector_studies import (
@@ -9,6 +8,7 @@ from pedlab.papers.fairtrain.rejector_studies import (
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import claims_over_seeds, claims_table
 from pedlab.reporting.tidy import write_tidy
+from pedlab_jobs.records import facts_behind
 
 with running() as job:
     results = (

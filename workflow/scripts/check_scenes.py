@@ -1,6 +1,6 @@
 import json
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.core.errors import PedlabError
 from pedlab.recipes.caveats import caveat_of

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.recipes.fairtrain import clean_negatives
 from pedlab.storage import save

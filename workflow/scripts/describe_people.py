@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.storage import save
 from pedlab.training.sampling import sample_positives

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.datasets.download import SOURCES, download
 

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.datasets.synthetic import write_demo
 from pedlab.datasets.synthetic_videos import write_caltech_demo, write_pets_demo

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 with running() as job:
     headings, _, rows = zip(

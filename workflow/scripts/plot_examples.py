@@ -1,6 +1,6 @@
 import json
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.introspective.examples import plot_false_positives, plot_outcomes
 from pedlab.papers.introspective.rows import read_rows

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.introspective.plots import plot_det, plot_entropies, plot_reliabilities
 from pedlab.reporting.tidy import read_tidy

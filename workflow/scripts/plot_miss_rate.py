@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.reporting.miss_rate_plot import plot_miss_rates
 from pedlab.reporting.tidy import read_tidy

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.fairtrain.pipeline import plot_pipeline
 from pedlab.reporting.tidy import read_tidy

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.reporting.reliability_plot import plot_reliability
 from pedlab.reporting.tidy import read_tidy

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.fairtrain.splice import plot_splice
 

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.fairtrain.curves import plot_thresholds
 from pedlab.reporting.tidy import read_tidy

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from bookkeeping.job import running
-from bookkeeping.release import publish
+from checkout import running
+
+from pedlab_jobs.release import publish
 
 with running() as job:
     source, dataset = Path(job["results"]), job.config["dataset"]

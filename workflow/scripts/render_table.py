@@ -1,8 +1,8 @@
-from bookkeeping.job import running
-from bookkeeping.release import PINS
+from checkout import running
 
 from pedlab.papers.rendering import render
 from pedlab.reporting.provenance import out_of_date
+from pedlab_jobs.hashes import PINS
 
 with running() as job:
     (table,) = job.inputs["table"]

@@ -1,10 +1,9 @@
 from pathlib import Path
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.evaluation.scoring import match_test, scale_heights
-from pedlab.formats.csv_reader import read_detections
-from pedlab.formats.results import read_results
+from pedlab.formats.results import read_detections, read_results
 from pedlab.recipes.scored import Scored
 from pedlab.storage import save
 

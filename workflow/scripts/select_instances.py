@@ -1,6 +1,6 @@
 import numpy as np
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.recipes.fairtrain import extraction
 from pedlab.storage import save

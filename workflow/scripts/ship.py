@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from bookkeeping.hashes import SOURCE
-from bookkeeping.job import running
-from bookkeeping.release import release
+from checkout import running
 
 from pedlab.core.errors import PedlabError
+from pedlab_jobs.hashes import SOURCE
+from pedlab_jobs.release import release
 
 with running() as job:
     if job.config["dataset"] != "inria":

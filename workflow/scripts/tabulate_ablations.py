@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.rows import Rows, ablation_table
 from pedlab.recipes.scored import Scored

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from bookkeeping.job import running
-from bookkeeping.records import lineage
+from checkout import running
 
 from pedlab.reporting.costs import Cost, cost_table
 from pedlab.reporting.tables import write_table
+from pedlab_jobs.records import lineage
 
 with running() as job:
     records = lineage(job.inputs["results"])

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.comparison import compare
 from pedlab.recipes.scored import Scored

@@ -1,6 +1,6 @@
 import json
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.detection.detector import Detector
 from pedlab.papers.introspective.results import tidy_tables

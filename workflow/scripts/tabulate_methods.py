@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.evaluation.measured import Measured
 from pedlab.papers.fairtrain.tables import (

@@ -1,4 +1,4 @@
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.papers.fairtrain.rejector_studies import (
     ThresholdCurve,

@@ -1,9 +1,9 @@
 import pandas as pd
 
-from bookkeeping.job import running
-from bookkeeping.records import facts_behind
+from checkout import running
 
 from pedlab.reporting.tidy import write_tidy
+from pedlab_jobs.records import facts_behind
 
 with running() as job:
     facts = [

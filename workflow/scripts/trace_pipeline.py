@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from bookkeeping.job import running
-from bookkeeping.records import lineage
+from checkout import running
 
 from pedlab.reporting.tidy import write_tidy
+from pedlab_jobs.records import lineage
 
 with running() as job:
     records = lineage(job.inputs["detector"])

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bookkeeping.job import running
+from checkout import running
 
 from pedlab.detection.detector import Detector
 from pedlab.papers.fairtrain.rejector_studies import (

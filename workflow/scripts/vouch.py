@@ -3,11 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bookkeeping.job import ROOT, running
-from bookkeeping.release import PINS
+from checkout import running
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
+from pedlab_jobs.hashes import PINS, ROOT
 
 with running() as job:
     pins = [sys.executable, "-m", "pytest", "--quiet", str(PINS.parent)]

@@ -18,7 +18,7 @@ def held_out_detections(
 ) -> tuple[list[Scene], pd.DataFrame, Rules]:
     """The calibration scenes, what it finds in them, and how boxes are matched there."""
     scenes = holdout.calibration_scenes(dataset.train)
-    return scenes, detect_scenes(holdout_model, scenes, threads), Rules(aspect=dataset.aspect)
+    return scenes, detect_scenes(holdout_model, scenes, threads), Rules(aspect=dataset.rules.aspect)
 
 
 def calibrated(

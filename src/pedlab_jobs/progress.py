@@ -16,9 +16,11 @@ class DemoProgress(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         fields = vars(record)
         event = fields.get("event")
-        if event == LogEvent.JOB_INFO and is_demo(fields["wildcards"].get("data", "demo")):
-            self.jobs[fields["jobid"]] = " ".join([fields["rule_name"], *fields["output"][:1]])
-            return False
+        if event == LogEvent.JOB_INFO:
+            first = fields["output"][:1]
+            if is_demo(first[0].split("/")[1]) if first else self.jobs:  # a target has no output
+                self.jobs[fields["jobid"]] = " ".join([fields["rule_name"], *first])
+                return False
         if event == LogEvent.JOB_FINISHED and fields["job_id"] in self.jobs:
             self._finished = self.jobs[fields["job_id"]]
             return False

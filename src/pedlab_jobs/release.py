@@ -3,14 +3,13 @@
 import shutil
 from pathlib import Path
 
-from bookkeeping.job import ROOT, Job
-from bookkeeping.records import Record, lineage, read_record, record_path
-
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
 from pedlab.reporting.provenance import write_provenance
+from pedlab_jobs.hashes import PINS
+from pedlab_jobs.job import Job
+from pedlab_jobs.records import Record, lineage, read_record, record_path
 
-PINS = ROOT / "tests/pins/values"
 _SUFFIXES = {".csv", ".md", ".tex", ".png"}
 
 

@@ -16,6 +16,9 @@ from typing import Any
 from pedlab_recipes.files import PACKAGE, visible_files
 
 SOURCE = PACKAGE.parent
+ROOT = SOURCE.parent
+"""The checkout, if pedlab runs from one."""
+PINS = ROOT / "tests/pins/values"
 _KNOWN = Path(".snakemake/pedlab/hashes.json")
 _new: dict[str, list[str]] = {}
 

@@ -12,9 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bookkeeping.hashes import content_hash, redate
-from bookkeeping.records import Record, identity, read_record, record_path
-
+from pedlab_jobs.hashes import content_hash, redate
+from pedlab_jobs.records import Record, identity, read_record, record_path
 from pedlab_recipes import SettingsError
 
 UPSTREAM, UNKNOWN = "it was made from a stale result", "today's config does not describe it"

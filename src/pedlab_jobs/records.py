@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bookkeeping.hashes import content_hash
+from pedlab_jobs.hashes import content_hash
 
 SUFFIX = ".provenance.json"
 Record = dict[str, Any]

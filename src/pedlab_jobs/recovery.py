@@ -16,7 +16,7 @@ from contextlib import suppress
 from fnmatch import filter as matching
 from pathlib import Path
 
-from bookkeeping.records import record_path, results_in
+from pedlab_jobs.records import record_path, results_in
 
 _STATE = Path(".snakemake/pedlab")
 

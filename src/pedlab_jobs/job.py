@@ -1,40 +1,29 @@
-"""What a script is given: built params, atomic outputs, a log, and a record of provenance.
-
-A script imports this before pedlab, so that it runs the code that was hashed: the checkout's, if
-there is one, and the user's own.
-"""
-
-import os
-import sys
-from pathlib import Path
-
-# PYTHONPATH would not do, since Snakemake drops it in a conda environment.
-ROOT = Path(__file__).resolve().parents[3]
-sys.path[:0] = [str(ROOT / "src"), str(Path.cwd())]
-os.environ["PEDLAB_OUTSIDE_CODE"] = "1"  # the user's own config names it
+"""What a script is given: built params, atomic outputs, a log, and a record of provenance."""
 
 import json
 import logging
+import os
 import platform
 import resource
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-
-from bookkeeping.hashes import content_hash, file_hash, short_hash
-from bookkeeping.records import identity, record_path
-from bookkeeping.recovery import begin_job
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.core.shards import Shard
 from pedlab.parts.registry import build
+from pedlab_jobs.hashes import ROOT, content_hash, file_hash, short_hash
+from pedlab_jobs.records import identity, record_path
+from pedlab_jobs.recovery import begin_job
 from pedlab_recipes.names import is_demo
 from pedlab_recipes.settings import dataset_settings
 
@@ -42,6 +31,7 @@ if TYPE_CHECKING:
     from pedlab.recipes.holdout import Holdout
 
 begin_job()  # before the slow imports
+os.environ["PEDLAB_OUTSIDE_CODE"] = "1"  # the user's own config names it
 
 Part = TypeVar("Part")
 _LIBRARIES = ("h5py", "matplotlib", "numba", "numpy", "pandas", "pillow", "scikit-learn", "scipy")
