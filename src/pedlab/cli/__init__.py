@@ -1,5 +1,6 @@
 """The `pedlab` command. Each command imports its own code, so that the others start fast."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -51,6 +52,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and readers make many objects, and hardly any garbage
     try:
         app()
     except Exception as error:
