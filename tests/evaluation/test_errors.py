@@ -72,6 +72,11 @@ def test_a_planted_miss_is_counted_as_its_kind(kind, rules):
         assert (sum(b.people for b in bands), sum(b.missed for b in bands)) == (91, 1)
 
 
+def test_a_box_on_a_far_person_is_no_part_of_a_near_one():
+    scenes = [street("a", [[100, 100, 160, 400], [120, 120, 40, 100]])]
+    assert sort(scenes, [["a", 135, 120, 40, 100, 1]]).kinds["misplaced"].count == 1
+
+
 def test_annotated_visibility_outranks_the_estimate():
     scenes = [street("a", [PERSON, LEFT], visibility=np.array([0.5, 1])), street("b", [])]
     errors = sort(scenes, [])

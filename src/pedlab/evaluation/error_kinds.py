@@ -19,6 +19,8 @@ OCCLUDED_BELOW = 0.8
 SMALL_BELOW = 80
 """Caltech's "near" people start here, in pixels."""
 
+_ON_SOMEBODY_ELSE_IOU = 0.3
+
 
 @dataclass(frozen=True, eq=False)
 class People:
@@ -78,6 +80,7 @@ class FalsePositives:
         box, person, shared = intersections(boxes, image, people.boxes, people.counts)
         relative_height = boxes[box, 3] / people.boxes[person, 3]
         inside = shared >= PART_INSIDE * _areas(boxes)[box]
+        inside &= (person == nearest[box]) | (iou[box] < _ON_SOMEBODY_ELSE_IOU)
         part = np.bincount(box, inside & (relative_height <= PART_HEIGHT), len(boxes)) > 0
         held = (shared >= _areas(people.boxes)[person] / 3) & (relative_height <= 2)
         box, person = box[held], person[held]
