@@ -8,11 +8,13 @@ from pedlab.core.exports import lazy_exports
 if TYPE_CHECKING:
     from os import PathLike
 
+    from pedlab.calibration.in_memory import calibrate
     from pedlab.detection.detector import Detector
+    from pedlab.evaluation.in_memory import evaluate
     from pedlab.recipes.train import train
     from pedlab.storage import save
 
-__all__ = ["Detector", "PedlabError", "load_detector", "save", "train"]
+__all__ = ["Detector", "PedlabError", "calibrate", "evaluate", "load_detector", "save", "train"]
 __getattr__, __dir__ = lazy_exports(__name__)
 
 

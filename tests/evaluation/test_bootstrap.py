@@ -27,7 +27,7 @@ def footage(random, takes, frames):
 
 def coverage(takes, frames, group, metric=weighted_lamr):
     random = np.random.default_rng(0)
-    truth = metric(footage(random, 100_000, 1), np.ones((1, 100_000)))[0]
+    truth = metric(footage(random, 100_000, 1).pool(np.zeros(100_000, int)), np.ones((1, 1)))[0]
     held = []
     for seed in range(150):
         matches = replace(footage(random, takes, frames), group=group)

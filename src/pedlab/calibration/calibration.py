@@ -70,9 +70,10 @@ class Calibration(Part):
             raise PedlabError("scores must be finite numbers")
         probability = self.curve.predict_proba(_logit(score) if self.on_logit else score, height)
         if self.score_range and score.size and (cause := self._mismatch(score, height)):
+            low, high = self.score_range
             raise PedlabError(
-                "the calibration was fitted on scores from {:.3g} to {:.3g}, but these run from "
-                "{:.3g} to {:.3g}; {}".format(*self.score_range, score.min(), score.max(), cause)
+                f"the calibration was fitted on scores from {low:.3g} to {high:.3g}, but these run "
+                f"from {score.min():.3g} to {score.max():.3g}; {cause}"
             )
         return probability
 

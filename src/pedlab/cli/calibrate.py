@@ -32,7 +32,8 @@ def calibrate(
         Path | None, Option("--apply", metavar="FILE.h5", help="Use this one, and fit nothing.")
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE.csv", help="Write the detections with probabilities.")
+        Path | None,
+        Option(metavar="PATH", help="Write the probabilities: a .csv or, with --apply, as read."),
     ] = None,
     max_missed: Annotated[
         float | None,
@@ -50,11 +51,11 @@ def calibrate(
 ) -> None:
     """Turn any detector's scores into probabilities.
 
-    Reports the cross-validated Brier score and calibration error of each method.
+    Reports the cross-validated Brier score and calibration errors of each method.
     """
     if len(paths) != 2 and not (saved and len(paths) == 1):
         raise typer.BadParameter("give DATASET DETECTIONS, or --apply FILE.h5 DETECTIONS")
-    if saved and any([method, save, max_missed, setup, height_scale, plot, as_json]):
+    if saved and any([method, save, max_missed is not None, setup, height_scale, plot, as_json]):
         raise typer.BadParameter("--apply fits nothing, so it takes no option of fitting")
     with loading():
         from pedlab.commands.calibrate import Outputs, apply, fit

@@ -2,48 +2,39 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pedlab.calibration.calibration import METHODS, Calibration, most_uncertain
-from pedlab.calibration.calibration_set import FOLDS, CalibrationSet
-from pedlab.commands.reports import (
-    FIGURE_SUFFIXES,
-    Report,
-    align,
-    caveat_lines,
-    show,
-    with_intervals,
-)
+from pedlab.calibration.calibration import Calibration, most_uncertain
+from pedlab.calibration.calibration_set import CalibrationSet
+from pedlab.commands.calibration_reports import as_text, plot, report_on, try_methods
+from pedlab.commands.reports import FIGURE_SUFFIXES, circumstances
 from pedlab.commands.sources import Sources, check_output, parse_factor
+from pedlab.core.errors import PedlabError
 from pedlab.core.files import keeping_inputs
-from pedlab.evaluation.bootstrap import estimate
-from pedlab.evaluation.matching import Matches
-from pedlab.evaluation.probabilities import brier_score, calibration_error, reliability_bins
-from pedlab.formats.csv_writer import Found, print_detections, write_detections
+from pedlab.formats.csv_writer import COLUMNS, Found, print_detections, write_detections
+from pedlab.formats.rescored import check_rescored, write_rescored
+from pedlab.formats.result_files import recognise_results
+from pedlab.formats.result_writers import check_destination
 from pedlab.storage import load, save
-
-_METRICS = {"brier": brier_score, "calibration_error": calibration_error}
 
 
 @dataclass(frozen=True)
 class Outputs:
+    """What to write, and what to print."""
+
     out: Path | None
     uncertain: int | None
     save: Path | None = None
     plot: Path | None = None
     as_json: bool = False
 
-    def check(self, inputs: Sequence[Path]) -> None:
-        check_output("--out", self.out, (".csv",))
-        check_output("--save", self.save, (".h5", ".hdf5"))
-        check_output("--plot", self.plot, FIGURE_SUFFIXES)
-        with keeping_inputs({"--out": self.out, "--save": self.save, "--plot": self.plot}, inputs):
-            pass
+    def keeping(self, *inputs: Path) -> AbstractContextManager[None]:
+        return keeping_inputs({"--out": self.out, "--save": self.save, "--plot": self.plot}, inputs)
 
 
 def fit(
@@ -56,59 +47,89 @@ def fit(
     max_missed: float | None,
     outputs: Outputs,
 ) -> None:
-    outputs.check([location, path])
-    (dataset,) = sources.test_sets(location, [setup] if setup else []).values()
-    given = sources.results(path, dataset).table
-    examples = CalibrationSet.of(dataset, given, parse_factor(height_scale))
-    calibration, matches = examples.fit(method, max_missed), examples.matches
-    trials = {name: examples.cross_validate(name) for name in METHODS}
-    if matches.probability is not None:
-        trials["as given"] = matches
-    elif examples.on_logit:
-        trials["as given"] = replace(matches, probability=matches.score)
-
-    report = _report(method, trials, calibration, max_missed) | {"caveat": dataset.caveat}
-    calibrated = _with_probabilities(given, calibration)
+    """Fit one method on the scenes that `evaluate` would score, and report on all methods."""
+    _check_outputs_of_fitting(outputs)
+    with outputs.keeping(location, path):
+        (dataset,) = sources.test_sets(location, [setup] if setup else []).values()
+        results = sources.results(path, dataset.everybody)
+        scored = results.within(dataset)
+        examples = CalibrationSet.of(dataset, scored.table, parse_factor(height_scale))
+        calibration = examples.fit(method, max_missed)
+        trials = try_methods(examples)
+        report = circumstances(dataset, scored) | report_on(method, trials, calibration, max_missed)
+        wanted = outputs.out or outputs.uncertain
+        calibrated = _with_probabilities(results.table[: None if wanted else 0], calibration)
+        if outputs.save:
+            save(calibration, outputs.save)
+        if outputs.out:
+            write_detections(outputs.out, _rows(calibrated[_stays(calibrated, calibration)]))
+        if outputs.plot:
+            plot(trials, dataset.caveat, outputs.plot)
     doubtful = _doubtful(calibrated, outputs.uncertain or 0)
-    if outputs.save:
-        save(calibration, outputs.save)
-    if outputs.out:
-        write_detections(outputs.out, _rows(_kept(calibrated, calibration)))
-    if outputs.plot:
-        _plot(trials, dataset.caveat, outputs.plot)
     if outputs.as_json:
         print(json.dumps(report | {"uncertain": doubtful.to_dict("records")}, indent=2))
     else:
-        print(*_describe(report), sep="\n")
+        print(*as_text(report), sep="\n")
         if outputs.uncertain:
             print("\nMost uncertain:")
             print_detections(sys.stdout, _rows(doubtful))
 
 
 def apply(saved: Path, images: Path | None, path: Path, sources: Sources, outputs: Outputs) -> None:
-    outputs.check([path])
-    calibration = load(saved, Calibration)
-    given = sources.unmatched(path, images).table
-    calibrated = _with_probabilities(given, calibration)
-    if outputs.out:
-        write_detections(outputs.out, _rows(_kept(calibrated, calibration)))
+    """Write a copy of the detections with probabilities or, for a .csv `--out`, a table of them."""
+    out, kind = outputs.out, sources.detections_format or recognise_results(path)
+    as_table = out is None or (kind != "csv" and out.suffix.lower() == ".csv")
+    if out and as_table:
+        check_destination(out, "csv")
+    elif out:
+        check_rescored(out, path, kind)
+    with outputs.keeping(saved, path):
+        calibration = load(saved, Calibration)
+        results = sources.unmatched(path, images)
+        calibrated = _with_probabilities(results.table, calibration)
+        for what, count in results.dropped.items():
+            print(f"pedlab: no probability for {count} {what}", file=sys.stderr)
+        stays = _stays(calibrated, calibration)
+        if out and as_table:
+            write_detections(out, _rows(calibrated[stays]))
+        elif out:
+            write_rescored(out, path, results, calibrated["probability"].to_numpy(), stays)
     if outputs.uncertain:
         print_detections(sys.stdout, _rows(_doubtful(calibrated, outputs.uncertain)))
-    elif not outputs.out:
-        print_detections(sys.stdout, _rows(_kept(calibrated, calibration)))
+    elif not out:
+        print_detections(sys.stdout, _rows(calibrated[stays]))
+
+
+def _check_outputs_of_fitting(outputs: Outputs) -> None:
+    check_output("--save", outputs.save, (".h5", ".hdf5"))
+    check_output("--plot", outputs.plot, FIGURE_SUFFIXES)
+    if outputs.out and outputs.out.suffix.lower() != ".csv":
+        raise PedlabError(
+            "--out takes a .csv file; for the input's format, --save and then --apply"
+        )
+    if outputs.out:
+        check_destination(outputs.out, "csv")
+    if outputs.save and outputs.save.exists() and outputs.save.stat().st_size:
+        try:
+            load(outputs.save, Calibration)
+        except PedlabError as error:
+            raise PedlabError(
+                f"--save would replace {outputs.save}, which is not a calibration; "
+                "choose another file"
+            ) from error
 
 
 def _with_probabilities(detections: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:
-    scores, heights = detections[["score", "h"]].to_numpy(float).T
-    return detections.assign(probability=calibration.predict_proba(scores, heights))
+    probability = calibration.predict_proba(detections["score"], detections["h"])
+    return detections.assign(probability=probability)[list(COLUMNS)]
 
 
-def _kept(detections: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:
+def _stays(detections: pd.DataFrame, calibration: Calibration) -> np.ndarray:
     if calibration.min_score is None:
-        return detections
-    kept = detections[detections["score"] >= calibration.min_score]
-    print(f"pedlab: the threshold keeps {len(kept)} of {len(detections)} rows", file=sys.stderr)
-    return kept
+        return np.ones(len(detections), bool)
+    stays = detections["score"].to_numpy() >= calibration.min_score
+    print(f"pedlab: the threshold keeps {stays.sum()} of {len(stays)} rows", file=sys.stderr)
+    return stays
 
 
 def _doubtful(detections: pd.DataFrame, count: int) -> pd.DataFrame:
@@ -116,61 +137,7 @@ def _doubtful(detections: pd.DataFrame, count: int) -> pd.DataFrame:
 
 
 def _rows(detections: pd.DataFrame) -> Found:
-    images, records = detections["image"].to_numpy(), detections.to_records(index=False)
-    starts = np.flatnonzero(np.append(True, images[1:] != images[:-1]))[: len(images)]
-    return zip(images[starts], np.split(np.asarray(records), starts[1:]), strict=False)
-
-
-def _report(
-    method: str, trials: Mapping[str, Matches], calibration: Calibration, max_missed: float | None
-) -> Report:
-    methods = {
-        name: with_intervals({key: estimate(metric, trial) for key, metric in _METRICS.items()})
-        for name, trial in trials.items()
-    }
-    matches = trials[method]
-    report = {
-        "method": method,
-        "on_logit": calibration.on_logit,
-        "images": len(matches.people),
-        "pedestrians": int(matches.people.sum()),
-        "detections": len(matches.hit),
-        **methods[method],
-        "methods": methods,
-    }
-    if calibration.min_score is not None:
-        false = np.count_nonzero(~matches.hit & (matches.score >= calibration.min_score))
-        report |= {"max_missed": max_missed, "threshold": calibration.min_score}
-        report["threshold_fppi"] = false / len(matches.people)
-    return report
-
-
-def _describe(report: Report) -> list[str]:
-    rows = [
-        (
-            f"{name}{' (chosen)' * (name == report['method'])}",
-            *(show(each, m, ".4f") for m in _METRICS),
-        )
-        for name, each in report["methods"].items()
-    ]
-    lines = align([("Method", "Brier score (95% interval)", "Calibration error"), *rows])
-    lines.append(
-        f"{report['detections']} detections on {report['images']} images, "
-        f"cross-validated in {FOLDS} folds of images."
-    )
-    if report["on_logit"]:
-        lines.append("The scores lie in 0..1, so they were fitted on their logit.")
-    if "threshold" in report:
-        lines.append(
-            f"Keep scores from {report['threshold']} up ({report['threshold_fppi']:.3g} FPPI): in "
-            f"a new image like these, the expected share missed "
-            f"is at most {report['max_missed']:g}."
-        )
-    return lines + caveat_lines(report["caveat"])
-
-
-def _plot(trials: Mapping[str, Matches], caveat: str, path: Path) -> None:
-    from pedlab.reporting.reliability_plot import plot_reliability  # matplotlib is slow to import
-
-    bins = [reliability_bins(each).assign(detector=name) for name, each in trials.items()]
-    plot_reliability(pd.concat(bins).assign(data=caveat), path)
+    codes, names = detections["image"].factorize()
+    records = np.asarray(detections.drop(columns="image").to_records(index=False))
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    return zip(np.asarray(names)[codes[starts]], np.split(records, starts[1:]), strict=False)

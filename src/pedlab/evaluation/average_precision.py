@@ -45,9 +45,8 @@ def _estimate(
 ) -> Estimate:
     """The value is exact. Resamples move it by as much as they move a curve of fewer points."""
     # The curve just before each hit, and at it.
-    found = np.arange(1, len(hits) + 1)
-    seen = hits + 1 - np.searchsorted(np.flatnonzero(~counted), hits)
-    found, seen = (np.column_stack([each - 1, each]).reshape(1, -1) for each in (found, seen))
+    before = np.arange(len(hits)), hits - np.searchsorted(np.flatnonzero(~counted), hits)
+    found, seen = (np.column_stack([each, each + 1]).reshape(1, -1) for each in before)
     value = area(found / ranked.people.sum(), ratio(found, seen))[0]
     if len(weights) == 1 or not len(hits):
         return Estimate.of(np.full(len(weights), value))

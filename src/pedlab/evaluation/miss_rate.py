@@ -15,7 +15,9 @@ REFERENCE_FPPI = np.array(EXACT_FPPI)
 
 def lamr(matches: Matches) -> float:
     """The log-average miss rate, 0..1, at the points that the matches' rules name."""
-    return float(weighted_lamr(matches, np.ones((1, len(matches.people))))[0])
+    return float(
+        weighted_lamr(matches.pool(np.zeros(len(matches.people), int)), np.ones((1, 1)))[0]
+    )
 
 
 def weighted_lamr(matches: Matches, weights: np.ndarray) -> np.ndarray:
