@@ -9,6 +9,7 @@ from typing import Literal, SupportsInt
 import numpy as np
 from numpy import float32, int32, int64, uint8, uint64
 
+from pedlab.native.byte_lanes import prefetch
 from pedlab.native.jit import kernel
 
 TOTAL_WEIGHT = 2**29
@@ -102,6 +103,8 @@ def _fill(
         histogram[cell] = 0
     for i in range(len(rows)):
         row, amount = rows[i], packed[i]
+        soon = candidates[uint64(min(first + _LANES + (i & _LANES - 1), last))]
+        prefetch(columns, uint64(soon * columns.shape[1]) + row)  # for the next pass
         for lane in range(_LANES):
             level = uint64(columns[lanes[lane], row]) >> uint64(shift)
             histogram[level * uint64(_LANES) + uint64(lane)] += amount
