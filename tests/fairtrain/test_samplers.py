@@ -131,3 +131,11 @@ def test_all_three_can_be_searched_in_a_pipeline():
 def test_what_cannot_be_resampled_is_refused(sampler, rows, labels, message):
     with pytest.raises(ValueError, match=message):
         sampler.fit_resample(rows, labels)
+
+
+def test_the_example_in_the_docs_finds_the_wrong_labels(pytestconfig, tmp_path, monkeypatch):
+    page = (pytestconfig.rootpath / "docs/samplers.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], example := {})
+    assert np.mean(example["suspects"] < 100) > 0.5
+    assert example["model"].score(example["X"][100:], example["y"][100:]) > 0.85
