@@ -46,6 +46,25 @@ properties:
         image_ids: {type: string}
   best: &section {type: object, properties: {rows: *mappings, defaults: {type: object}, demo: {type: object}}}
   fairtrain: *section
+  readings:
+    <<: *closed
+    properties:
+      seeds: {type: array, minItems: 1, uniqueItems: true, items: *seed}
+      rows: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
+      cameras: {type: string}
+      frame_step: {type: integer, minimum: 1}
+      forest: {type: object, properties: {kind: {const: random_forest}}}
+      choices:
+        type: object
+        additionalProperties:
+          <<: *closed
+          required: [about, within_text, step, changes]
+          properties:
+            about: {type: string}
+            within_text: {type: boolean}
+            step: {enum: [selection, cascade, rejectors, suppression]}
+            changes: {type: object}
+            confounded_with: {type: array, items: {type: string}}
   introspective: {type: object}
   demo:
     <<: *closed

@@ -114,3 +114,21 @@ def assemble(
         settings["mean_score"],
     )
     return Detector(settings["features"], classifier, settings["suppression"])
+
+
+def train_on_pool(
+    settings: Mapping[str, Any], pool: Pool, negatives: Samples, seed: int
+) -> Detector:
+    """Every step of a row after Tomek cleaning, which left these `negatives`."""
+    cascade = settings["cascade"]
+    sets, _ = first_sets(pool, negatives, settings["validation_size"], cascade.balanced, seed)
+    fitting, stages = Fitting(pool.space(settings["features"]), seed), []
+    for number in range(1, settings["rejectors"] + 1):
+        sets = stage = fitting.rejector(cascade, number, sets)[0]
+        stages.append(stage)
+    final, _ = fitting.bootstrapped(cascade, len(stages), sets)
+    if settings["optimiser"]:
+        final, _ = fitting.optimised(settings["optimiser"], final, sets)
+    if settings["learner"]:
+        final, _ = fitting.refitted(settings["learner"], final)
+    return assemble(settings, pool.edge_filter, stages, final)

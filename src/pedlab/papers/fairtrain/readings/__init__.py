@@ -1,0 +1,1 @@
+"""How far FairTrain's verdicts depend on the choices that the paper leaves open."""
