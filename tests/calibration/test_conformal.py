@@ -2,9 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from pedlab import PedlabError
 from pedlab.calibration.conformal import conformal_threshold
+from pedlab.core.groups import independent_groups
+from pedlab.core.scenes import Scene
 from pedlab.evaluation.matching import Matches
 
 
@@ -59,3 +62,23 @@ def test_the_bound_holds_for_a_new_video_only_if_videos_count_once():
 def test_too_few_videos_are_refused():
     with pytest.raises(PedlabError, match=r"make 3 groups, for 0\.25 at best.*at least 9 videos"):
         conformal_threshold(filmed(np.random.default_rng(0), 3), 0.1)
+
+
+def test_the_bound_holds_for_later_frames_of_one_video():
+    random = np.random.default_rng(0)
+    stays = random.integers(10, 70, 24)
+    walker = np.repeat(np.arange(24), stays)
+    scenes = [
+        Scene(str(n), None, "", np.array([[200.0 * who, 0, 40, 100]]), sequence="street")
+        for n, who in enumerate(walker)
+    ]
+    group = np.unique(independent_groups(scenes), return_inverse=True)[1]
+
+    def risk(group):
+        score = random.normal(size=24)[walker]
+        row, ones = np.argsort(-score), np.ones(len(score), int)
+        matches = Matches(row, row, score[row], None, ones > 0, ones, group=group)
+        return ndtr(conformal_threshold(matches, 0.2))
+
+    by_stretch, by_frame = (np.mean([risk(each) for _ in range(500)]) for each in (group, None))
+    assert 0.05 < by_stretch <= 0.2 < by_frame

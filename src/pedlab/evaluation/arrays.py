@@ -91,9 +91,8 @@ def _rows(name: str, items: Sequence[Any], box_format: BoxFormat | None) -> pd.D
 
 def _block(item: Any, box_format: BoxFormat | None, scored: bool) -> np.ndarray:
     boxes, columns, own_format = _fields(item, scored)
-    block = np.full((len(boxes), len(_COLUMNS)), np.nan)
-    if not len(boxes):
-        return block
+    if not boxes.size:
+        return np.empty((0, len(_COLUMNS)))
     if boxes.shape[1:] != (4,):
         raise PedlabError(f"boxes must have shape (n, 4), not {boxes.shape}")
     if scored and "score" not in columns:
@@ -105,6 +104,7 @@ def _block(item: Any, box_format: BoxFormat | None, scored: bool) -> np.ndarray:
     stated = own_format if own_format == "xywh" else box_format or own_format
     if stated is None:
         raise PedlabError(f"say what its four numbers are, with box_format: {', '.join(_TO_XYWH)}")
+    block = np.full((len(boxes), len(_COLUMNS)), np.nan)
     block[:, :4] = _TO_XYWH[stated](boxes)  # type: ignore[operator]
     if (block[:, 2:4] < 0).any():
         raise PedlabError(f"read as {stated}, a box has a negative size; check box_format")
@@ -128,7 +128,7 @@ def _fields(item: Any, scored: bool) -> tuple[np.ndarray, dict[str, np.ndarray],
             columns.pop("probability")
         return np.column_stack([item[side] for side in "xywh"]), columns, "xywh"
     rows = _numbers([] if item is None else item)
-    if not (scored and len(rows)):
+    if not (scored and rows.size):
         return rows, {}, None
     if rows.shape[1:] not in ((5,), (6,)):
         raise PedlabError(

@@ -75,8 +75,8 @@ class Candidates:
 
     ranked: Matches
     """As if none had found anybody."""
-    heights: np.ndarray
-    """Of the detections as they were given, in the table's order."""
+    sized: np.ndarray
+    """Whether each is of a height that counts. The others overlap nothing."""
     covers: tuple[np.ndarray, np.ndarray]
     """Detections, and the share of each that an ignore region covers."""
     pairs: tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -84,10 +84,11 @@ class Candidates:
 
     @classmethod
     def of(cls, scenes: Sequence[Scene], detections: "pd.DataFrame", rules: Rules) -> "Candidates":
-        """The boxes are shaped and clipped as `rules` say."""
+        """The boxes are chosen by height, shaped and clipped as `rules` say."""
         image = _scene_positions(scenes, detections["image"])
         boxes, score = _boxes_and_scores(detections)
         row = _by_falling_score(score, image)
+        sized = (rules.heights[0] <= boxes[:, 3]) & (boxes[:, 3] < rules.heights[1])
         people, counts = _joined([scene.people for scene in scenes])
         regions, region_counts = _joined([scene.ignored for scene in scenes])
         if rules.clip:
@@ -100,9 +101,11 @@ class Candidates:
 
         rank = np.empty_like(row)
         rank[row] = np.arange(len(row))
-        box, _, shared = intersections(boxes, image, regions, region_counts)
+        # Detections that cannot count look for partners in an extra image, which is empty.
+        where = image if sized.all() else np.where(sized, image, len(scenes))
+        box, _, shared = intersections(boxes, where, regions, np.append(region_counts, 0))
         covers = rank[box], shared / (boxes[box, 2] * boxes[box, 3])
-        box, person, iou = overlaps(boxes, image, people, counts)
+        box, person, iou = overlaps(boxes, where, people, np.append(counts, 0))
         pairs = rank[box], person, iou
         del boxes, rank, box  # with millions of detections, memory peaks below
 
@@ -113,10 +116,10 @@ class Candidates:
         ranked = Matches(
             row, image[row], score[row], probability, nobody, counts, group=_groups(scenes)
         )
-        return cls(ranked, detections["h"].to_numpy(float), covers, pairs)
+        return cls(ranked, sized[row], covers, pairs)
 
     def matches(self, rules: Rules) -> Matches:
-        """The outcome under rules that shape and clip boxes as those given to `of` do."""
+        """The outcome under rules that treat boxes as those given to `of` do."""
         counted, won = self.assign(rules, self.eligible(rules))
         matches = self.ranked.select(counted)
         box, people, ious = (each[won] for each in self.pairs)
@@ -127,8 +130,7 @@ class Candidates:
 
     def eligible(self, rules: Rules) -> np.ndarray:
         """Which detections are of the right height, and among their image's best."""
-        low, high = rules.heights
-        eligible = ((low <= self.heights) & (self.heights < high))[self.ranked.row]
+        eligible = self.sized.copy()
         counts = np.bincount(self.ranked.image)
         if rules.max_detections is not None and (counts > rules.max_detections).any():
             place = np.arange(len(eligible)) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -202,7 +204,7 @@ def _scene_positions(scenes: Sequence[Scene], images: "pd.Series") -> np.ndarray
 
 
 def _boxes_and_scores(detections: "pd.DataFrame") -> tuple[np.ndarray, np.ndarray]:
-    boxes = detections[["x", "y", "w", "h"]].to_numpy(float)
+    boxes = np.array([detections[side].to_numpy(float) for side in "xywh"]).T
     score = detections["score"].to_numpy(float)
     if not (np.isfinite(boxes).all() and np.isfinite(score).all()) or (boxes[:, 2:] < 0).any():
         raise PedlabError("detections must be finite numbers, with no negative size")

@@ -6,11 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pedlab.core.errors import PedlabError
-from pedlab.core.rules import EXACT_FPPI
 from pedlab.evaluation.bootstrap import ratio, running_counts
 from pedlab.evaluation.matching import Matches
-
-REFERENCE_FPPI = np.array(EXACT_FPPI)
 
 
 def lamr(matches: Matches) -> float:

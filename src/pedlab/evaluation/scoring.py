@@ -73,8 +73,8 @@ def score_detections(
         if is_cut_off(judged):
             found["calibration_error"] = Estimate.of(np.full(len(resamples.weights), np.nan))
             notes.append(
-                f"No detection has a probability below {judged.probability.min(initial=1):.2f}, "
-                "so calibration errors would flatter; keep the detections down to 0.1."
+                "The doubtful detections are absent, so calibration errors would flatter; "
+                "keep the detections down to a probability of 0.1."
             )
     return Evaluation(matches, {name: found[name] for name in LABELS if name in found}, notes)
 
