@@ -58,7 +58,7 @@ class CloseReview(Part):
 
     def check(self) -> None:
         regressed = self.regression.weights.shape[1] if self.regression else 0
-        if max(int(self.trees.features.max()) + 1, regressed) > self.close_up.length:
+        if max(self.trees.features_used, regressed) > self.close_up.length:
             raise PedlabError("the review reads features that its close-ups do not have")
 
     def __call__(

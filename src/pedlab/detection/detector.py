@@ -49,8 +49,7 @@ class Detector(Part):
         layout = self.features.layout
         if self.classifier.features_used > layout.shape[1]:
             raise PedlabError("the classifier reads features that its windows do not have")
-        shape = getattr(self.classifier, "shape", None)  # of one that reads whole windows
-        if shape not in (None, layout.shape[1:], tuple(layout.max(axis=1) + 1)):
+        if self.classifier.shape not in (None, layout.shape[1:], tuple(layout.max(axis=1) + 1)):
             raise PedlabError("the classifier was trained on windows of another shape")
 
     def detect(self, image: AnyImage, min_height: float | None = None) -> np.recarray:

@@ -23,6 +23,13 @@ class WindowClassifier(Protocol):
     def features_used(self) -> int:
         """The shortest descriptor that it can read."""
 
+    @property
+    def shape(self) -> tuple[int, ...] | None:
+        """The only windows that it can read, if it reads them whole.
+
+        Either their (channels, rows, columns), or the (features,) of their descriptors.
+        """
+
     def scan(
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> tuple[np.ndarray, np.ndarray]:

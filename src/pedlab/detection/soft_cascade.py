@@ -23,9 +23,11 @@ class SoftCascade(Part):
     """Added to every leaf. More drift lets more windows through."""
     floor: Annotated[float, Range(below=np.inf)] = -1.0
 
+    shape = None
+
     @property
     def features_used(self) -> int:
-        return int(self.trees.features.max()) + 1
+        return self.trees.features_used
 
     def scan(
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]

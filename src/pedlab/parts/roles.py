@@ -11,9 +11,10 @@ def is_protocol(role: type) -> bool:
 
 def fills(value: object, role: type) -> bool:
     """A user's own object needs only a protocol's members, and may name parameters as it likes."""
-    if is_protocol(role) and not type(value).__module__.startswith("pedlab."):
+    cls: type = type(value)
+    if is_protocol(role) and not cls.__module__.startswith("pedlab."):
         return all(hasattr(value, name) for name in _members(role))
-    return can_fill(type(value), role)
+    return can_fill(cls, role)
 
 
 @cache
