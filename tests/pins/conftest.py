@@ -101,7 +101,7 @@ def acf_windows(drawn):
 def mined(drawn, acf_windows):
     """Trains a small ACF detector with a learner of some kind. Gives its last windows too."""
 
-    def train(kind):
+    def train(kind, kept_negatives=350):
         learner = {"kind": kind, "trees": 48, "depth": 2, "feature_share": 0.0625}
         mining = {
             "kind": "mining",
@@ -109,7 +109,7 @@ def mined(drawn, acf_windows):
             "warm_up": [4, 16],
             "new_negatives": 100,
             "per_image": 10,
-            "kept_negatives": 350,
+            "kept_negatives": kept_negatives,
             "body_parts": 6,
             "mining_drift": 0.005,
             "final_drift": 0.015,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from pedlab.detection.scan import scan
 from pedlab.features.pyramid import Pyramid
 from pedlab.parts import build
 from pedlab.training.holdout import choose_holdout
+from pedlab.training.sampling import random_boxes, sample_body_parts, sample_negatives
 
 
 def test_channels(pin, digest, drawn):
@@ -34,3 +37,14 @@ def test_mining(pin, digest, drawn, mined, detections, learner):
 @pytest.mark.parametrize("merge", [0.5, 1.0])
 def test_suppression(pin, crowd, merge):
     pin(kept=np.column_stack(build({"kind": "greedy_nms", "merge": merge})(*crowd)))
+
+
+def test_negatives_among_people(pin, digest, drawn):
+    scenes = [replace(scene, exhaustive=True) for scene in drawn.train if len(scene.people)]
+    features, rng = build({"kind": "acf"}), np.random.default_rng(0)
+    pin(0.02, clear=digest(sample_negatives(scenes, features, random_boxes(60), 400, 60, rng)))
+    pin(0.02, parts=digest(sample_body_parts(scenes, features, random_boxes(200), 20, rng)))
+
+
+def test_mining_drops_old_negatives(pin, digest, mined):
+    pin(0.02, negatives=digest(mined("adaboost", kept_negatives=120)[1].negatives))

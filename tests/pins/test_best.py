@@ -76,3 +76,8 @@ def test_validation(pin, digest, drawn, detector):
 
 def test_soft_suppression(pin, crowd):
     pin(kept=np.column_stack(build({"kind": "soft_nms"})(*crowd)))
+
+
+def test_candidates(pin, detector, detections):
+    unsuppressed = replace(detector, suppression=lambda boxes, scores: (boxes, scores))
+    pin(1e-3, scores=detections(unsuppressed, ["score"], most=None))
