@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, get_args
 
 import numpy as np
 import pandas as pd
 
-from pedlab.core.boxes import by_image, from_centres, from_corners
+from pedlab.core.boxes import by_image, to_xywh
 from pedlab.core.errors import PedlabError
 from pedlab.core.groups import independent_groups
 from pedlab.core.scenes import Scene
@@ -16,7 +16,7 @@ BoxFormat = Literal["xyxy", "xywh", "cxcywh"]
 PerImage = Iterable[Any]
 """An array, a tensor or a dict of them for each image."""
 
-_TO_XYWH = {"xyxy": from_corners, "xywh": np.asarray, "cxcywh": from_centres}
+_FORMATS = get_args(BoxFormat)
 _COLUMNS = ["x", "y", "w", "h", "score", "label", "iscrowd", "probability"]
 _KEYS = {"scores": "score", "labels": "label", "iscrowd": "iscrowd", "probabilities": "probability"}
 
@@ -30,8 +30,8 @@ def from_arrays(
     videos: Iterable[Hashable] | None = None,
 ) -> tuple[list[Scene], pd.DataFrame]:
     """The arguments are those of `pedlab.evaluate`. Scenes are named by their position."""
-    if box_format not in (None, *_TO_XYWH):
-        raise PedlabError(f"box_format is one of {', '.join(_TO_XYWH)}, not {box_format!r}")
+    if box_format not in (None, *_FORMATS):
+        raise PedlabError(f"box_format is one of {', '.join(_FORMATS)}, not {box_format!r}")
     truth = _listed("truth", truth)
     images = len(truth)
     people = _rows("truth", truth, box_format)
@@ -103,9 +103,9 @@ def _block(item: Any, box_format: BoxFormat | None, scored: bool) -> np.ndarray:
         raise PedlabError("it holds NaN or infinity")
     stated = own_format if own_format == "xywh" else box_format or own_format
     if stated is None:
-        raise PedlabError(f"say what its four numbers are, with box_format: {', '.join(_TO_XYWH)}")
+        raise PedlabError(f"say what its four numbers are, with box_format: {', '.join(_FORMATS)}")
     block = np.full((len(boxes), len(_COLUMNS)), np.nan)
-    block[:, :4] = _TO_XYWH[stated](boxes)  # type: ignore[operator]
+    block[:, :4] = to_xywh(boxes, stated)
     if (block[:, 2:4] < 0).any():
         raise PedlabError(f"read as {stated}, a box has a negative size; check box_format")
     for column, values in columns.items():

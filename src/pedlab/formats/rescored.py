@@ -128,7 +128,7 @@ def _copy_text_files(source: Path, out: Path, results: Results, changes: Iterato
         with file.open(encoding="utf-8-sig") as old, copy.open("w", encoding="utf-8") as new:
             for line in old:
                 fields = split_fields(line)
-                if not (change := fields and next(changes)):
+                if not (change := next(changes) if fields else None):
                     new.write(line)
                 elif change[2]:
                     at = int(results.reading.get("score_column", 6)) - 1
