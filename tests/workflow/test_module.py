@@ -3,8 +3,9 @@
 import shutil
 import subprocess
 import sys
-
-import pytest
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 HOST = """
 configfile: "small.yaml"
@@ -17,23 +18,25 @@ rule all:
 
 
 module pedlab:
-    snakefile: {snakefile}
+    snakefile: "{snakefile}"
     config: config
-    prefix: "{prefix}"
+    {prefix_line}
 
 
 use rule * from pedlab as pedlab_*
 
 
 rule copy_table:
-    input: "{prefix}/results/inria/acf/table.csv"
+    input: "{prefix}results/inria/acf/table.csv"
     output: "copied.csv"
     shell: "cp {{input}} {{output}} && echo {{config[samples]}} >samples.txt"
 """
 
 
 def host(project, folder, snakefile, prefix):
-    (folder / "Snakefile").write_text(HOST.format(snakefile=snakefile, prefix=prefix))
+    line = f'prefix: "{prefix}"' if prefix else ""
+    text = HOST.format(snakefile=snakefile, prefix=prefix, prefix_line=line)
+    (folder / "Snakefile").write_text(text)
     shutil.copy(project.root / "small.yaml", folder)
     command = [sys.executable, "-m", "snakemake", "--cores", "2"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
@@ -46,21 +49,19 @@ def host(project, folder, snakefile, prefix):
 
 def test_a_host_with_keys_of_its_own_gets_the_same_table_under_its_prefix(project, tmp_path):
     (tmp_path / "resources").symlink_to(project.root / "resources")
-    arguments = project, tmp_path, repr(str(project.root / "workflow/Snakefile")), "people"
+    arguments = project, tmp_path, project.root / "workflow/Snakefile", "people/"
     assert "rule pedlab_train_cascade" in host(*arguments)
     shutil.rmtree(tmp_path / ".snakemake")
     assert "Nothing to be done" in host(*arguments)
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_it_runs_from_a_repository_as_snakedeploy_has_it(project, tmp_path):
-    """Only the workflow is in the repository, so the library is the installed one."""
-    repository = tmp_path / "repository"
-    for folder in ("workflow", "envs"):
-        shutil.copytree(project.root / folder, repository / folder)
-    git = ["git", "-C", repository, "-c", "user.name=a", "-c", "user.email=a@example.org"]
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "Add"], ["tag", "v1"]):
-        subprocess.run([*git, *arguments], check=True, capture_output=True)
-    (tmp_path / "resources").symlink_to(project.root / "resources")
-    source = f'gitfile("{repository}", path="workflow/Snakefile", tag="v1")'
-    host(project, tmp_path, source, "deployed")
+def test_it_runs_from_a_server_as_a_deployed_workflow_does(project, copy):
+    """Snakemake fetches single files, so the library is the installed one."""
+    (copy / "results/inria/acf/table.csv").unlink()
+    handler = partial(SimpleHTTPRequestHandler, directory=project.root)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/workflow/Snakefile"
+        log = host(project, copy, address, "")
+        server.shutdown()
+    assert "rule pedlab_tabulate_experiments" in log and "train_cascade" not in log
