@@ -1,5 +1,6 @@
 """What a script is given: built params, atomic outputs, a log, and a record of provenance."""
 
+import gc
 import json
 import logging
 import os
@@ -113,6 +114,8 @@ class Job:
 def running() -> Iterator[Job]:
     """The job of the script that Snakemake is running. Its outputs appear if the block succeeds."""
     snakemake, start = sys.modules["__main__"].snakemake, time.perf_counter()
+    gc.freeze()
+    gc.enable()
     job = Job(snakemake)
     logging.basicConfig(
         filename=job.log, filemode="w", level="INFO", format="%(asctime)s %(message)s"
@@ -134,6 +137,7 @@ def running() -> Iterator[Job]:
     except (PedlabError, OSError) as error:
         logging.exception("failed")
         sys.exit(f"Error: {error}")
+    gc.freeze()  # or Python searches it all once more on its way out
 
 
 def _record(job: Job, start: float) -> dict[str, Any]:

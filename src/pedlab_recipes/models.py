@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pedlab_recipes.names import dataset_of, sibling
+from pedlab_recipes.names import dataset_of, is_demo, sibling
 from pedlab_recipes.rows import Row
 from pedlab_recipes.settings import has_data, settings_of
 
 _CASCADE = ("features", "random_negatives", "training", "classifier", "suppression")
+_SHOWN = ("about", "parent", "validation_size", "rejectors", "optimiser", "learner")
 _USE_OF_REVIEW = ("regression", "second_share", "evidence", "suppression")
 
 
@@ -28,6 +29,12 @@ class Recipe:
     skipped: str = ""
     """Why the tables leave it out, if they do."""
 
+    @property
+    def summary(self) -> Row:
+        """What a table may say of it, beside its results."""
+        shown = {key: value for key, value in self.row.items() if key in _SHOWN}
+        return dict(sorted(shown.items())) | {"skipped": self.skipped}
+
 
 def recipes_of(config: dict[str, Any], name: str) -> dict[str, Recipe]:
     """Every model of `results/NAME`, by its name.
@@ -46,6 +53,23 @@ def recipes_of(config: dict[str, Any], name: str) -> dict[str, Recipe]:
         *_introspective(settings["introspective"], settings["experiments"]),
     )
     return {recipe.name: recipe for recipe in recipes}
+
+
+def ablated(settings: dict[str, Any], target: str) -> list[str]:
+    """The models behind a target's ablations: rows that say what they are about, and parents."""
+    if target == "acf":
+        return sorted(settings["experiments"])
+    rows = settings[target]["rows"]
+    shown = [name for name, row in rows.items() if "about" in row]
+    parents = [rows[name]["parent"] for name in shown if "parent" in rows[name]]
+    names = settings[target].get("compared") or dict.fromkeys(shown + parents)
+    return [f"{target}/{name}" for name in names]
+
+
+def given_detections(config: dict[str, Any], name: str) -> dict[str, Row]:
+    """The other detectors whose results join the tables of `results/NAME`."""
+    dataset = name if is_demo(name) else dataset_of(name)
+    return {key: row for key, row in config["detections"].items() if row["dataset"] == dataset}
 
 
 def _experiments(rows: dict[str, Row]) -> Iterator[Recipe]:

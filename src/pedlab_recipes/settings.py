@@ -46,6 +46,14 @@ def has_data(config: dict[str, Any], name: str) -> bool:
     return is_demo(name) or bool(matching(visible_files(dataset["folder"]), dataset["train"][:1]))
 
 
+def awaits_download(config: dict[str, Any], name: str) -> bool:
+    """Only INRIA is small enough to fetch unasked, and not into what may be a mistyped folder."""
+    folder = dataset_settings(config, name)["folder"]
+    intended = config["data"] == "resources" or folder.parent.is_dir()
+    absent = not (folder.exists() or (folder.parent / "Test").exists() or is_demo(name))
+    return dataset_of(name) == "inria" and intended and absent
+
+
 def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     """`dataset`, `experiments` and the sections, for `results/NAME`."""
     dataset = dataset_settings(config, name)

@@ -6,7 +6,8 @@ from sklearn.linear_model import LogisticRegression
 
 from pedlab.core.scenes import Scene
 from pedlab.detection.nms import GreedyNms
-from pedlab.training.validation import Validation, choose_others, tune
+from pedlab.training.holdout import choose_others
+from pedlab.training.validation import Validation, tune
 
 PERSON = np.array([[100, 100, 82, 200.0]])
 LEGS, ELSEWHERE = [120, 200, 41, 100], [400, 100, 82, 200]

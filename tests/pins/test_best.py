@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pedlab.parts import build
-from pedlab.training.validation import Validation, choose_others
+from pedlab.training import holdout, validation
+from pedlab.training.validation import Validation
 
 REVIEWING = {
     "kind": "reviewing",
@@ -66,6 +67,7 @@ def test_validation(pin, digest, drawn, detector):
 
     rng = np.random.default_rng(0)
     groups = sorted({scene.group for scene in drawn.train})
+    choose_others = (vars(validation) | vars(holdout))["choose_others"]  # wherever it lives
     pin(others=[groups.index(group) for group in choose_others(drawn.train, 0.5, rng)])
     seen = Validation.of(examine, detector.suppression, drawn.train, rng)
     weights = seen.fit_weights(np.ones(3, bool))

@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 from functools import cache, reduce
 from operator import getitem
@@ -84,7 +83,7 @@ def code_of(name):
         parts = parts_in([item(wildcards) if callable(item) else item for item in others])
         kinds = {part[key] for _, part in parts for key in ("kind", "location") if key in part}
         today = f"{name} {hashes.code_hash(script_path(name), kinds)}"
-        return vouched().get(today, today)
+        return working.vouched.get(today, today)
 
     return code
 

@@ -1,18 +1,10 @@
 from pedlab_recipes.files import files_of
-from pedlab_recipes.settings import DEMO_DATA
-
-
-def awaits_download(name):
-    """Only INRIA is small enough to fetch unasked, and not into what may be a mistyped folder."""
-    folder = settings(name)["dataset"]["folder"]
-    intended = config["data"] == "resources" or folder.parent.is_dir()
-    absent = not (folder.exists() or (folder.parent / "Test").exists() or is_demo(name))
-    return dataset_of(name) == "inria" and intended and absent
+from pedlab_recipes.settings import DEMO_DATA, awaits_download
 
 
 def drawn_or_fetched(wildcards):
     """Real data sets are no inputs: they are hashed, so that their place and dates do not matter."""
-    if "last_folder" not in dict(wildcards) and awaits_download(wildcards.data):
+    if "last_folder" not in dict(wildcards) and awaits_download(config, wildcards.data):
         checkpoints.download_dataset.get(data="inria")
     return [DEMO_DATA] if is_demo(wildcards.data) else []
 
@@ -22,7 +14,7 @@ def data_hashes(wildcards):
     dataset = settings(wildcards.data)["dataset"]
     if not dataset["folder"].is_dir() and "last_folder" in dict(wildcards):
         dataset = dataset | {"folder": Path(wildcards.last_folder)}  # `publish` needs no `data`
-    elif is_demo(wildcards.data) or awaits_download(wildcards.data):
+    elif is_demo(wildcards.data) or awaits_download(config, wildcards.data):
         return {}
     parts = [] if is_demo(wildcards.data) else dict.fromkeys(["train", wildcards.part])
     try:

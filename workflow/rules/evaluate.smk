@@ -1,18 +1,12 @@
 # Every method ends in MODEL/detector.h5, and these rules take any of them from there.
 
+from pedlab_recipes.models import given_detections
+
 SHARDED = [name for name in config["datasets"] if settings(name)["dataset"]["shards"] > 1]
 
 
-def given_detections(name):
-    """The config's `detections` on this data."""
-    dataset = name if is_demo(name) else dataset_of(name)
-    return {
-        key: entry for key, entry in config["detections"].items() if entry["dataset"] == dataset
-    }
-
-
 def given_file(wildcards):
-    if entry := given_detections(wildcards.data).get(wildcards.model):
+    if entry := given_detections(config, wildcards.data).get(wildcards.model):
         return ordered(entry | {"hash": hashes.content_hash(Path(entry["path"]).expanduser())})
     return {}
 

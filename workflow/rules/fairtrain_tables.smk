@@ -14,7 +14,9 @@ TABLE2, FIG4 = ([f"fairtrain/{row}" for row in rows] for rows in (TABLE2_LABELS,
 
 
 def starting(prefix):
-    return lambda name: [model for model in recipes(name) if model.startswith(prefix)]
+    return lambda settings, wildcards: [
+        f"fairtrain/{row}" for row in settings["fairtrain"]["rows"] if row.startswith(prefix)
+    ]
 
 
 def needed(file, names, seeds=slice(None)):
@@ -124,7 +126,7 @@ rule tabulate_methods:
 rule tabulate_training:
     input:
         test=TEST,
-        detectors=of_models("detector.h5", starting("fairtrain/")),
+        detectors=of_models("detector.h5", starting("")),
     output:
         table=FAIRTRAIN + "/training.csv",
     log:
@@ -141,7 +143,7 @@ rule tabulate_training:
 rule check_fairtrain_claims:
     input:
         test=TEST,
-        scored=of_models("scored.h5", starting("fairtrain/")),
+        scored=of_models("scored.h5", starting("")),
         curves=of_models("thresholds.h5", FIG4),
         survivors=of_models("survivors.h5", FULL_METHOD),
     output:
@@ -179,7 +181,7 @@ rule trace_pipeline:
 
 rule tabulate_validation_sizes:
     input:
-        scored=of_models("scored.h5", starting("fairtrain/fig2_")),
+        scored=of_models("scored.h5", starting("fig2_")),
     output:
         table=FAIRTRAIN + "/fig2.csv",
     log:
@@ -188,7 +190,7 @@ rule tabulate_validation_sizes:
     conda:
         ENVIRONMENT
     params:
-        rows=rows_of(starting("fairtrain/fig2_")),
+        rows=rows_of(starting("fig2_")),
         code=code_of("tabulate_validation_sizes"),
     script:
         "../scripts/tabulate_validation_sizes.py"

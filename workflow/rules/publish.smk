@@ -1,19 +1,10 @@
 # These rules have no inputs, so they never train, and no outputs, which a failure would delete.
 
 
-def stale_results(wildcards):
-    return {str(path): why for path in working_results() if (why := freshness.why_stale(path))}
-
-
 def shipped_models(wildcards):
     models = {"acf": "acf", "best": "best", "hog": "fairtrain/" + config["fairtrain"]["shipped"]}
-    seeds = {
-        model: 0 if model == "acf" else recipes(NAME)[model].seeds[0] for model in models.values()
-    }
-    return {
-        name: f"{RESULTS}/{NAME}/{model}/seed{seeds[model]}/detector.h5"
-        for name, model in models.items()
-    }
+    seed = lambda model: 0 if model == "acf" else recipes(NAME)[model].seeds[0]
+    return {name: f"{RESULTS}/{NAME}/{m}/seed{seed(m)}/detector.h5" for name, m in models.items()}
 
 
 rule publish:
@@ -25,7 +16,7 @@ rule publish:
         ENVIRONMENT
     params:
         results=lambda wildcards: str(RESULTS / NAME),
-        stale=stale_results,
+        stale=lambda wildcards: working.stale(),
     script:
         "../scripts/publish.py"
 
@@ -39,7 +30,7 @@ rule ship:
         ENVIRONMENT
     params:
         models=shipped_models,
-        stale=stale_results,
+        stale=lambda wildcards: working.stale(),
     script:
         "../scripts/ship.py"
 
@@ -52,7 +43,7 @@ rule vouch:
     conda:
         ENVIRONMENT
     params:
-        edits=lambda wildcards: vouched() | freshness.code_edits(working_results()),
-        file=lambda wildcards: str(RESULTS / "vouched.json"),
+        edits=lambda wildcards: working.code_edits(),
+        file=lambda wildcards: str(working.vouched_file),
     script:
         "../scripts/vouch.py"

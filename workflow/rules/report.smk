@@ -1,31 +1,8 @@
-import re
-
-TITLES = {  # of folders and files, where the name alone reads badly
-    "acf": "ACF",
-    "fairtrain": "FairTrain",
-    "introspective": "Introspective Classification",
-    "costs": "Run costs",
-    "table": "Metrics",
-    "paper": "Both papers",
-    "seeds": "Each seed",
-    "models": "Fitted models",
-}
-
-
-def title(name):
-    words = re.sub(r"(?<=\D)(?=\d)|_", " ", name).replace("fig ", "fig. ")
-    return TITLES.get(name, words.capitalize())
+from pedlab_jobs.report import category, labels
+from pedlab_recipes.models import ablated
 
 
 def in_report(path, caption):
-    def category(wildcards, output):
-        data = "synthetic demo" if wildcards.data == DEMO else wildcards.data
-        return f"{title(Path(output[0]).parent.name)} ({data})"
-
-    def labels(wildcards, output):
-        is_roman = Path(output[0]).match("introspective/table1.*")
-        return {"Result": "Table I" if is_roman else title(Path(output[0]).stem)}
-
     return report(path, caption=f"../report/{caption}.rst", category=category, labels=labels)
 
 
@@ -55,15 +32,19 @@ def redrawn_results(wildcards):
     return paths or sys.exit(f"There is nothing to redraw: {published} holds no table or plot.")
 
 
+def chosen(wildcards, names, dataset):
+    """`names` are models, or a function of the settings and the wildcards that gives them."""
+    data = sibling(wildcards.data, dataset) if dataset else wildcards.data
+    names = names(settings(data), wildcards) if callable(names) else names
+    return data, [recipes(data)[name] for name in names]
+
+
 def of_models(file, names, seeds=slice(None), dataset=None):
-    """An input: that file of each seed of each model that is run. `names` may be a function."""
+    """An input: that file of each seed of each of these models that is run."""
 
     def paths(wildcards):
-        data = sibling(wildcards.data, dataset) if dataset else wildcards.data
-        chosen = [recipes(data)[name] for name in (names(data) if callable(names) else names)]
-        runs = [
-            (each.name, seed) for each in chosen if not each.skipped for seed in each.seeds[seeds]
-        ]
+        data, models = chosen(wildcards, names, dataset)
+        runs = [(m.name, seed) for m in models if not m.skipped for seed in m.seeds[seeds]]
         return [f"results/{data}/{name}/seed{seed}/{file}" for name, seed in runs]
 
     return paths
@@ -71,31 +52,26 @@ def of_models(file, names, seeds=slice(None), dataset=None):
 
 def rows_of(names, dataset=None):
     """A param: what a table says of these models, beside their results."""
-    keys = "about", "parent", "validation_size", "rejectors", "optimiser", "learner"
-
-    def rows(wildcards):
-        data = sibling(wildcards.data, dataset) if dataset else wildcards.data
-        chosen = [recipes(data)[name] for name in (names(data) if callable(names) else names)]
-        return {
-            Path(each.name).name: {key: each.row[key] for key in keys if key in each.row}
-            | {"skipped": each.skipped}
-            for each in chosen
-        }
-
-    return rows
+    return lambda wildcards: {
+        Path(model.name).name: model.summary for model in chosen(wildcards, names, dataset)[1]
+    }
 
 
-def experiments(name):
-    return sorted(settings(name)["experiments"])
+def experiments(settings, wildcards=None):
+    return ablated(settings, "acf")
+
+
+def rows_of_target(settings, wildcards):
+    return ablated(settings, wildcards.target)
 
 
 def acf_results(name):
-    stems = ["table", "ablations"] if len(experiments(name)) > 1 else ["table"]
+    stems = ["table", "ablations"] if len(experiments(settings(name))) > 1 else ["table"]
     return tables(name, "acf", *stems) + figures(name, "acf", "miss_rate", "reliability")
 
 
 def scored_given(wildcards):
-    names = sorted(given_detections(wildcards.data))
+    names = sorted(given_detections(config, wildcards.data))
     return expand(MODEL + "/scored.h5", data=wildcards.data, model=names, seed=0)
 
 
@@ -123,28 +99,11 @@ rule tabulate_experiments:
         "../scripts/tabulate_experiments.py"
 
 
-def ablated(name, target):
-    """The rows of a target that say what they are about, as all experiments do, and their parents."""
-    if target == "acf":
-        return experiments(name)
-    rows = settings(name)[target]["rows"]
-    shown = [key for key, row in rows.items() if "about" in row]
-    if target == "best":
-        shown = settings(name)["best"]["compared"] or shown
-    parents = [rows[key]["parent"] for key in shown if "parent" in rows[key] and target != "best"]
-    return [f"{target}/{key}" for key in dict.fromkeys(shown + parents)]
-
-
-def of_ablated(function, *arguments):
-    names = lambda wildcards: ablated(wildcards.data, wildcards.target)
-    return lambda wildcards: function(*arguments, names(wildcards))(wildcards)
-
-
 rule tabulate_ablations:
     input:
-        test=of_ablated(of_models, "scored.h5"),
-        validation=lambda wildcards: (
-            of_ablated(of_models, "validation.h5")(wildcards) if wildcards.target == "best" else []
+        test=of_models("scored.h5", rows_of_target),
+        validation=of_models(
+            "validation.h5", lambda settings, w: ablated(settings, "best") * (w.target == "best")
         ),
     output:
         table="results/{data}/{target,acf|best|fairtrain}/ablations.csv",
@@ -154,7 +113,7 @@ rule tabulate_ablations:
     conda:
         ENVIRONMENT
     params:
-        rows=of_ablated(rows_of),
+        rows=rows_of(rows_of_target),
         code=code_of("tabulate_ablations"),
     script:
         "../scripts/tabulate_ablations.py"

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pedlab.core.scenes import Scene
 from pedlab.recipes.streams import stream
-from pedlab.training.holdout import choose_background, choose_holdout
-from pedlab.training.validation import choose_others
+from pedlab.training.holdout import choose_background, choose_holdout, choose_others
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from pedlab.recipes.calibrated import calibrated
 from pedlab.recipes.experiment import train_cascade
 from pedlab.recipes.holdout import Holdout
 from pedlab.recipes.introspective import train_from
-from pedlab.training.fairtrain.cascade import Stage
 from pedlab.training.sampling import sample_positives
 
 
@@ -43,7 +42,7 @@ class Training:
     def fairtrain(self) -> Detector:
         """`more_people`, if the settings have it, is a data set that lends its people."""
         settings, seed, threads = self.settings, self.seed, self.threads
-        features, cascade = settings["features"], settings["cascade"]
+        features = settings["features"]
         extraction = fairtrain.extraction(
             settings["selection"], features, self._kept, seed, threads
         )
@@ -51,19 +50,7 @@ class Training:
         if lender := settings["more_people"]:
             pool = pool.with_people(sample_positives(lender.train, features, threads))
         negatives, _ = fairtrain.clean_negatives(pool)
-        size = settings["validation_size"]
-        sets, _ = fairtrain.first_sets(pool, negatives, size, cascade.balanced, seed)
-
-        fitting, stages = fairtrain.Fitting(pool.space(features), seed), list[Stage]()
-        for number in range(1, settings["rejectors"] + 1):
-            stages.append(sets := fitting.rejector(cascade, number, sets)[0])
-        final, _ = fitting.bootstrapped(cascade, len(stages), sets)
-        if settings["optimiser"]:
-            final, _ = fitting.optimised(settings["optimiser"], final, sets)
-        if settings["learner"]:
-            final, _ = fitting.refitted(settings["learner"], final)
-
-        detector = fairtrain.assemble(settings, pool.edge_filter, stages, final)
+        detector = fairtrain.train_on_pool(settings, pool, negatives, seed)
         return self._calibrated(detector, detector) if settings["calibrated"] else detector
 
     def introspective(self) -> Detector:

@@ -23,3 +23,11 @@ def choose_background(scenes: Sequence[Scene], share: float, rng: np.random.Gene
     peopled = {scene.group for scene in scenes if len(scene.people)}
     empty = sorted({scene.group for scene in scenes} - peopled)
     return sorted(rng.permutation(empty)[: int(share * len(empty))].tolist())
+
+
+def choose_others(scenes: Sequence[Scene], share: float, rng: np.random.Generator) -> list[str]:
+    """That share of the groups of crops, and of those without people."""
+    whole = {scene.group for scene in scenes if not scene.crop}
+    cropped = sorted({scene.group for scene in scenes} - whole)
+    crops = rng.permutation(cropped)[: int(share * len(cropped))].tolist()
+    return sorted(crops + choose_background(scenes, share, rng))

@@ -19,7 +19,6 @@ from pedlab.detection.close_review import EVIDENCE, CloseReview, weighted_sum
 from pedlab.detection.detector import Detector
 from pedlab.detection.scan import Suppression
 from pedlab.evaluation.matching import Matches, match
-from pedlab.training.holdout import choose_background
 from pedlab.training.sampling import is_body_part
 from pedlab.training.views import View, views_of, with_zoomed_crops
 
@@ -29,14 +28,6 @@ Examiner = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 _CROP_ZOOMS = 1.0, 2.5
 _MISPLACED = 0.35  # an IoU that a neighbour seldom has
 _REFITS = 2  # which boxes survive suppression depends on the weights
-
-
-def choose_others(scenes: Sequence[Scene], share: float, rng: np.random.Generator) -> list[str]:
-    """That share of the groups of crops, and of those without people."""
-    whole = {scene.group for scene in scenes if not scene.crop}
-    cropped = sorted({scene.group for scene in scenes} - whole)
-    crops = rng.permutation(cropped)[: int(share * len(cropped))].tolist()
-    return sorted(crops + choose_background(scenes, share, rng))
 
 
 def tune(

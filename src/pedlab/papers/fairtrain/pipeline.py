@@ -1,12 +1,31 @@
 """Figure 1: the jobs that trained a detector."""
 
+from collections.abc import Mapping
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from pedlab.reporting.style import figure_file, line_style
 from pedlab.reporting.tidy import caveat_of
+
+
+def trace_steps(records: Mapping[Path, Mapping[str, Any]]) -> pd.DataFrame:
+    """`step, source` rows, from the provenance of the files behind a detector."""
+    steps = {}
+    for path, record in records.items():
+        wildcards, words = record["wildcards"], record["script"].replace("_", " ").capitalize()
+        if "seed" in wildcards and "shard" not in wildcards:  # the method has no shards
+            is_stage = words == "Train rejector"
+            steps[path] = f"{words} {wildcards['rejectors']}" if is_stage else words
+    edges = [
+        (step, steps[source])
+        for path, step in steps.items()
+        for source in map(Path, records[path]["inputs"])
+        if source in steps
+    ]
+    return pd.DataFrame(edges, columns=["step", "source"]).drop_duplicates()
 
 
 def plot_pipeline(edges: pd.DataFrame, path: Path) -> None:
