@@ -105,7 +105,7 @@ class Freshness:
 def _value(item: Any, wildcards: Wildcards) -> Any:
     if callable(item):
         return item(wildcards)
-    return item.format_map(wildcards) if isinstance(item, str) else item
+    return str(item).format_map(wildcards) if isinstance(item, str | Path) else item
 
 
 def _flat(item: Any) -> Iterator[str]:

@@ -1,38 +1,14 @@
-BEST = "results/{data}/best/seed{seed}"
-BEST_ROW = "results/{data}/best/{row}/seed{seed}"
-
-
-def stage(kind, scenes, name):
-    """An input: the trained cascade or review of a row. Rows that name the same one share it."""
-
-    def path(wildcards):
-        row = recipe(wildcards, name).row
-        file = {"cascade": "{cascade}.h5", "review": "{cascade}-{review}.h5"}[kind].format(**row)
-        return expand(f"{BEST}/{scenes}/{file}", **wildcards) if row[kind] else []
-
-    return path
-
-
-def shipped_row(wildcards):
-    return expand(BEST_ROW + "/detector.h5", row=config["best"]["shipped"], **wildcards)
-
-
-TARGETS["best"] = lambda name: (
-    tables(name, "best", "table", "ablations") + figures(name, "best", "miss_rate", "reliability")
-)
-
-
 rule train_review:
     input:
         train=TRAIN,
-        holdout=lambda wildcards: expand(BEST + "/holdout.json", **wildcards)[
+        holdout=lambda wildcards: expand(BEST / "holdout.json", **wildcards)[
             : wildcards.scenes == "fold"
         ],
-        cascade=BEST + "/{scenes}/{cascade}.h5",
+        cascade=BEST / "{scenes}/{cascade}.h5",
     output:
-        review=BEST + "/{scenes,all|fold}/{cascade}-{review}.h5",
+        review=BEST / "{scenes,all|fold}/{cascade}-{review}.h5",
     log:
-        BEST + "/logs/train_{scenes}_{cascade}-{review}.log",
+        BEST / "logs/train_{scenes}_{cascade}-{review}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -49,14 +25,14 @@ rule weigh_evidence:
     """A row's model, trained without the validation scenes and scored on them."""
     input:
         train=TRAIN,
-        holdout=BEST + "/holdout.json",
+        holdout=BEST / "holdout.json",
         cascade=stage("cascade", "fold", "best/{row}"),
         review=stage("review", "fold", "best/{row}"),
     output:
-        detector=BEST_ROW + "/detector.h5",
-        validation=BEST_ROW + "/validation.h5",
+        detector=BEST_ROW / "detector.h5",
+        validation=BEST_ROW / "validation.h5",
     log:
-        BEST_ROW + "/logs/weigh_evidence.log",
+        BEST_ROW / "logs/weigh_evidence.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -72,14 +48,14 @@ rule weigh_evidence:
 rule assemble_best:
     input:
         train=TRAIN,
-        holdout=BEST + "/holdout.json",
+        holdout=BEST / "holdout.json",
         holdout_model=shipped_row,
         cascade=stage("cascade", "all", "best"),
         review=stage("review", "all", "best"),
     output:
-        detector=BEST + "/detector.h5",
+        detector=BEST / "detector.h5",
     log:
-        BEST + "/logs/assemble_best.log",
+        BEST / "logs/assemble_best.log",
     conda:
         ENVIRONMENT
     threads: 2

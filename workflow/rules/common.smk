@@ -37,7 +37,7 @@ except SettingsError as error:
 NAME = results_name(config)
 ENVIRONMENT = "../../envs/pedlab.yaml"
 TRAIN, TEST = "results/{data}/train.json", "results/{data}/test.json"
-MODEL = "results/{data}/{model}/seed{seed}"
+MODEL = Path("results/{data}/{model}/seed{seed}")
 TARGETS = {}  # by name, a function from a folder of `results/` to the files that the target needs
 
 

@@ -1,28 +1,11 @@
-# Every method ends in MODEL/detector.h5, and these rules take any of them from there.
-
-from pedlab_recipes.models import given_detections
-
-SHARDED = [name for name in config["datasets"] if settings(name)["dataset"]["shards"] > 1]
-
-
-def given_file(wildcards):
-    if entry := given_detections(config, wildcards.data).get(wildcards.model):
-        return ordered(entry | {"hash": hashes.content_hash(Path(entry["path"]).expanduser())})
-    return {}
-
-
-def own_detections(wildcards):
-    return [] if given_file(wildcards) else expand(MODEL + "/detections.csv", **wildcards)
-
-
 rule detect_people:
     input:
         test=TEST,
-        detector=MODEL + "/detector.h5",
+        detector=MODEL / "detector.h5",
     output:
-        detections=MODEL + "/detections{shard}.csv",
+        detections=MODEL / "detections{shard}.csv",
     log:
-        MODEL + "/logs/detect_people{shard}.log",
+        MODEL / "logs/detect_people{shard}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -36,11 +19,11 @@ rule detect_people:
 
 rule join_detections:
     input:
-        shards=shards_of(MODEL + "/detections{shard}.csv"),
+        shards=shards_of(MODEL / "detections{shard}.csv"),
     output:
-        detections=MODEL + "/detections.csv",
+        detections=MODEL / "detections.csv",
     log:
-        MODEL + "/logs/join_detections.log",
+        MODEL / "logs/join_detections.log",
     wildcard_constraints:
         data="[^/]+" if (config["shards"] or 1) > 1 else f"({'|'.join(SHARDED) or '/'})(-[^/]+)?",
     localrule: True
@@ -60,9 +43,9 @@ rule score_detections:
         test=TEST,
         detections=own_detections,
     output:
-        scored=MODEL + "/scored.h5",
+        scored=MODEL / "scored.h5",
     log:
-        MODEL + "/logs/score_detections.log",
+        MODEL / "logs/score_detections.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -76,11 +59,11 @@ rule score_detections:
 rule time_detector:
     input:
         test=TEST,
-        detector=MODEL + "/detector.h5",
+        detector=MODEL / "detector.h5",
     output:
-        speed=MODEL + "/speed.h5",
+        speed=MODEL / "speed.h5",
     log:
-        MODEL + "/logs/time_detector.log",
+        MODEL / "logs/time_detector.log",
     conda:
         ENVIRONMENT
     resources:

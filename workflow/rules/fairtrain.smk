@@ -1,72 +1,11 @@
-# A path spells out the choices so far, so rows share the steps that they have in common.
-
-SEEDED = "results/{data}/fairtrain/seed{seed}"
-POOL = SEEDED + "/{features}-{pool}"
-STAGES = POOL + "/{size}-{cascade}"
-FINAL = STAGES + "/after{rejectors}"
-ROW = "results/{data}/fairtrain/{row}/seed{seed}"
-FEATURES = setting("fairtrain.features.{features}")
-SELECTION = setting("fairtrain.pools.{pool}.selection")
-
-
-wildcard_constraints:
-    **dict.fromkeys(["features", "pool", "optimiser", "learner"], r"\w+"),
-    **dict.fromkeys(["size", "rejectors"], r"\d+"),
-
-
-def lent_people(wildcards):
-    pool = settings(wildcards.data)["fairtrain"]["pools"][wildcards.pool]
-    lenders = [sibling(wildcards.data, pool["more_people"])] if "more_people" in pool else []
-    return expand(SEEDED + "/{features}_people.h5", **{**wildcards, "data": lenders})
-
-
-def same_selection(wildcards):
-    """A pool that only adds people to another starts from that one."""
-    pools = settings(wildcards.data)["fairtrain"]["pools"]
-    plain = {"selection": pools[wildcards.pool]["selection"]}
-    names = [name for name in sorted(pools) if pools[name] == plain != pools[wildcards.pool]]
-    return expand(POOL + "/pool.h5", **{**wildcards, "pool": names[:1]})
-
-
-def pool_shards(file):
-    return lambda wildcards: [] if same_selection(wildcards) else shards_of(POOL + file)(wildcards)
-
-
-def sets_after(wildcards, rejectors):
-    if rejectors:
-        return expand(STAGES + f"/rejector{rejectors}.h5", **wildcards)
-    cascade = settings(wildcards.data)["fairtrain"]["cascades"][wildcards.cascade]
-    balance = "balanced" if cascade.get("balanced", True) else "unbalanced"
-    return expand(POOL + "/sets-{size}-{balance}.h5", balance=balance, **wildcards)
-
-
-def of_row(pattern):
-    """An input: the step at this pattern that the job's row takes."""
-
-    def paths(wildcards):
-        row = recipe(wildcards, "fairtrain/{row}").row
-        final = "-".join(filter(None, [row["optimiser"], row.get("learner")]))
-        numbers = range(1, row["rejectors"] + 1) if "{number}" in pattern else 0
-        return expand(
-            pattern, **wildcards, **row, size=row["validation_size"], final=final, number=numbers
-        )
-
-    return paths
-
-
-def assembly_settings(wildcards):
-    keys = "features edge_filter threshold by_vote mean_score suppression calibrated".split()
-    return {key: of_recipe(key, "fairtrain/{row}")(wildcards) for key in keys}
-
-
 rule describe_people:
     """Positives that another data set lends."""
     input:
         train=TRAIN,
     output:
-        people=SEEDED + "/{features}_people.h5",
+        people=SEEDED / "{features}_people.h5",
     log:
-        SEEDED + "/logs/describe_people_{features}.log",
+        SEEDED / "logs/describe_people_{features}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -82,11 +21,11 @@ rule extract_references:
     """A shard of the people, and of the background that the edge filter is fitted to."""
     input:
         train=TRAIN,
-        holdout=SEEDED + "/holdout.json",
+        holdout=SEEDED / "holdout.json",
     output:
-        references=temp(POOL + "/references{shard}.h5"),
+        references=temp(POOL / "references{shard}.h5"),
     log:
-        POOL + "/logs/extract_references{shard}.log",
+        POOL / "logs/extract_references{shard}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -104,12 +43,12 @@ rule extract_negatives:
     """A shard of the pool's negatives."""
     input:
         train=TRAIN,
-        holdout=SEEDED + "/holdout.json",
-        references=shards_of(POOL + "/references{shard}.h5"),
+        holdout=SEEDED / "holdout.json",
+        references=shards_of(POOL / "references{shard}.h5"),
     output:
-        negatives=temp(POOL + "/negatives{shard}.h5"),
+        negatives=temp(POOL / "negatives{shard}.h5"),
     log:
-        POOL + "/logs/extract_negatives{shard}.log",
+        POOL / "logs/extract_negatives{shard}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -126,16 +65,16 @@ rule extract_negatives:
 rule select_instances:
     input:
         train=TRAIN,
-        holdout=SEEDED + "/holdout.json",
-        references=pool_shards("/references{shard}.h5"),
-        negatives=pool_shards("/negatives{shard}.h5"),
+        holdout=SEEDED / "holdout.json",
+        references=pool_shards("references{shard}.h5"),
+        negatives=pool_shards("negatives{shard}.h5"),
         same_selection=same_selection,
         more_people=lent_people,
     output:
-        pool=POOL + "/pool.h5",
-        edge_filter=POOL + "/edge_filter.h5",
+        pool=POOL / "pool.h5",
+        edge_filter=POOL / "edge_filter.h5",
     log:
-        POOL + "/logs/select_instances.log",
+        POOL / "logs/select_instances.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -151,11 +90,11 @@ rule select_instances:
 
 rule clean_negatives:
     input:
-        pool=POOL + "/pool.h5",
+        pool=POOL / "pool.h5",
     output:
-        negatives=POOL + "/clean_negatives.h5",
+        negatives=POOL / "clean_negatives.h5",
     log:
-        POOL + "/logs/clean_negatives.log",
+        POOL / "logs/clean_negatives.log",
     conda:
         ENVIRONMENT
     resources:
@@ -168,12 +107,12 @@ rule clean_negatives:
 
 rule splice_sets:
     input:
-        pool=POOL + "/pool.h5",
-        negatives=POOL + "/clean_negatives.h5",
+        pool=POOL / "pool.h5",
+        negatives=POOL / "clean_negatives.h5",
     output:
-        sets=POOL + "/sets-{size}-{balance,balanced|unbalanced}.h5",
+        sets=POOL / "sets-{size}-{balance,balanced|unbalanced}.h5",
     log:
-        POOL + "/logs/splice_sets_{size}_{balance}.log",
+        POOL / "logs/splice_sets_{size}_{balance}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -186,12 +125,12 @@ rule splice_sets:
 
 rule train_rejector:
     input:
-        pool=POOL + "/pool.h5",
+        pool=POOL / "pool.h5",
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors) - 1),
     output:
-        stage=STAGES + "/rejector{rejectors}.h5",
+        stage=STAGES / "rejector{rejectors}.h5",
     log:
-        STAGES + "/logs/train_rejector{rejectors}.log",
+        STAGES / "logs/train_rejector{rejectors}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -206,12 +145,12 @@ rule train_rejector:
 
 rule bootstrap_training_set:
     input:
-        pool=POOL + "/pool.h5",
+        pool=POOL / "pool.h5",
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors)),
     output:
-        trained=FINAL + "/bootstrapped.h5",
+        trained=FINAL / "bootstrapped.h5",
     log:
-        FINAL + "/logs/bootstrap_training_set.log",
+        FINAL / "logs/bootstrap_training_set.log",
     conda:
         ENVIRONMENT
     resources:
@@ -226,13 +165,13 @@ rule bootstrap_training_set:
 
 rule optimise_training_set:
     input:
-        pool=POOL + "/pool.h5",
+        pool=POOL / "pool.h5",
         sets=lambda wildcards: sets_after(wildcards, int(wildcards.rejectors)),
-        trained=FINAL + "/bootstrapped.h5",
+        trained=FINAL / "bootstrapped.h5",
     output:
-        trained=FINAL + r"/{optimiser,(?!bootstrapped)\w+}.h5",
+        trained=FINAL / r"{optimiser,(?!bootstrapped)\w+}.h5",
     log:
-        FINAL + "/logs/optimise_{optimiser}.log",
+        FINAL / "logs/optimise_{optimiser}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -247,12 +186,12 @@ rule optimise_training_set:
 
 rule fit_final_classifier:
     input:
-        pool=POOL + "/pool.h5",
-        trained=FINAL + "/{optimiser}.h5",
+        pool=POOL / "pool.h5",
+        trained=FINAL / "{optimiser}.h5",
     output:
-        trained=FINAL + "/{optimiser}-{learner}.h5",
+        trained=FINAL / "{optimiser}-{learner}.h5",
     log:
-        FINAL + "/logs/fit_{optimiser}_{learner}.log",
+        FINAL / "logs/fit_{optimiser}_{learner}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -268,14 +207,14 @@ rule fit_final_classifier:
 rule assemble_detector:
     input:
         train=TRAIN,
-        holdout=SEEDED + "/holdout.json",
-        edge_filter=of_row(POOL + "/edge_filter.h5"),
-        stages=of_row(STAGES + "/rejector{number}.h5"),
-        final=of_row(FINAL + "/{final}.h5"),
+        holdout=SEEDED / "holdout.json",
+        edge_filter=of_row(POOL / "edge_filter.h5"),
+        stages=of_row(STAGES / "rejector{number}.h5"),
+        final=of_row(FINAL / "{final}.h5"),
     output:
-        detector=ROW + "/detector.h5",
+        detector=ROW / "detector.h5",
     log:
-        ROW + "/logs/assemble_detector.log",
+        ROW / "logs/assemble_detector.log",
     conda:
         ENVIRONMENT
     resources:

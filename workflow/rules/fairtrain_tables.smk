@@ -1,54 +1,12 @@
-FAIRTRAIN = "results/{data}/fairtrain"
-FULL_METHOD = ["fairtrain/run11_recall"]
-TABLE1 = [f"fairtrain/run{run}" for run in range(1, 6)]
-TABLE1 += [f"fairtrain/run{run}_{aim}" for run in range(6, 13) for aim in ("lamr", "recall")]
-TABLE2_LABELS = {
-    "run11_recall": "FairTrain, HOG",
-    "lbp": "FairTrain, LBP",
-    "hog_lbp": "FairTrain, HOG+LBP",
-    "mined_hog": "Mined pool and deep trees, HOG",
-    "mined_hog_lbp": "Mined pool and deep trees, HOG+LBP",
-}
-FIG4_LABELS = {"run6_lamr": "AdaBoost", "run8_lamr": "EM-trained forest"}
-TABLE2, FIG4 = ([f"fairtrain/{row}" for row in rows] for rows in (TABLE2_LABELS, FIG4_LABELS))
-
-
-def starting(prefix):
-    return lambda settings, wildcards: [
-        f"fairtrain/{row}" for row in settings["fairtrain"]["rows"] if row.startswith(prefix)
-    ]
-
-
-def needed(file, names, seeds=slice(None)):
-    """An input of a figure, which cannot say that a row was not run."""
-    message = (
-        f"This figure needs {' or '.join(names)}, which `runs` or `fairtrain.only` leaves out."
-    )
-    return lambda wildcards: of_models(file, names, seeds)(wildcards) or sys.exit(message)
-
-
-def fairtrain_results(name):
-    if config["runs"]:
-        return tables(name, "fairtrain", "table1", "ablations", "training")
-    return [path for part in FAIRTRAIN_PARTS for path in TARGETS[f"fairtrain_{part}"](name)]
-
-
-FAIRTRAIN_PARTS = "table1 table2 claims ablations training fig1 fig2 fig3 fig4".split()
-TARGETS["fairtrain"] = fairtrain_results
-for part in FAIRTRAIN_PARTS:
-    kind = figures if part.startswith("fig") else tables
-    TARGETS[f"fairtrain_{part}"] = lambda name, kind=kind, part=part: kind(name, "fairtrain", part)
-
-
 rule vary_threshold:
     input:
         test=TEST,
-        holdout=SEEDED + "/holdout.json",
-        detector=ROW + "/detector.h5",
+        holdout=SEEDED / "holdout.json",
+        detector=ROW / "detector.h5",
     output:
-        curve=ROW + "/thresholds.h5",
+        curve=ROW / "thresholds.h5",
     log:
-        ROW + "/logs/vary_threshold.log",
+        ROW / "logs/vary_threshold.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -64,11 +22,11 @@ rule vary_threshold:
 rule count_survivors:
     input:
         test=TEST,
-        detector=ROW + "/detector.h5",
+        detector=ROW / "detector.h5",
     output:
-        survivors=ROW + "/survivors.h5",
+        survivors=ROW / "survivors.h5",
     log:
-        ROW + "/logs/count_survivors.log",
+        ROW / "logs/count_survivors.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -84,9 +42,9 @@ rule tabulate_runs:
     input:
         scored=of_models("scored.h5", TABLE1),
     output:
-        table=FAIRTRAIN + "/table1.csv",
+        table=FAIRTRAIN / "table1.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_runs.log",
+        FAIRTRAIN / "logs/tabulate_runs.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -106,9 +64,9 @@ rule tabulate_methods:
         caltech_lamr=of_models("scored.h5", TABLE2, dataset="caltech"),
         caltech_fps=of_models("speed.h5", TABLE2, dataset="caltech"),
     output:
-        table=FAIRTRAIN + "/table2.csv",
+        table=FAIRTRAIN / "table2.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_methods.log",
+        FAIRTRAIN / "logs/tabulate_methods.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -128,9 +86,9 @@ rule tabulate_training:
         test=TEST,
         detectors=of_models("detector.h5", starting("")),
     output:
-        table=FAIRTRAIN + "/training.csv",
+        table=FAIRTRAIN / "training.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_training.log",
+        FAIRTRAIN / "logs/tabulate_training.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -147,9 +105,9 @@ rule check_fairtrain_claims:
         curves=of_models("thresholds.h5", FIG4),
         survivors=of_models("survivors.h5", FULL_METHOD),
     output:
-        table=FAIRTRAIN + "/claims.csv",
+        table=FAIRTRAIN / "claims.csv",
     log:
-        FAIRTRAIN + "/logs/check_fairtrain_claims.log",
+        FAIRTRAIN / "logs/check_fairtrain_claims.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -167,9 +125,9 @@ rule trace_pipeline:
         test=TEST,
         detector=needed("detector.h5", FULL_METHOD, slice(1)),
     output:
-        table=FAIRTRAIN + "/fig1.csv",
+        table=FAIRTRAIN / "fig1.csv",
     log:
-        FAIRTRAIN + "/logs/trace_pipeline.log",
+        FAIRTRAIN / "logs/trace_pipeline.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -183,9 +141,9 @@ rule tabulate_validation_sizes:
     input:
         scored=of_models("scored.h5", starting("fig2_")),
     output:
-        table=FAIRTRAIN + "/fig2.csv",
+        table=FAIRTRAIN / "fig2.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_validation_sizes.log",
+        FAIRTRAIN / "logs/tabulate_validation_sizes.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -201,9 +159,9 @@ rule tabulate_thresholds:
         test=TEST,
         curves=needed("thresholds.h5", FIG4),
     output:
-        table=FAIRTRAIN + "/fig4.csv",
+        table=FAIRTRAIN / "fig4.csv",
     log:
-        FAIRTRAIN + "/logs/tabulate_thresholds.log",
+        FAIRTRAIN / "logs/tabulate_thresholds.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -218,9 +176,9 @@ rule plot_splice:
     input:
         test=TEST,
     output:
-        figure=in_report(FAIRTRAIN + "/fig3.png", "fairtrain_fig3"),
+        figure=in_report(FAIRTRAIN / "fig3.png", "fairtrain_fig3"),
     log:
-        FAIRTRAIN + "/logs/plot_splice.log",
+        FAIRTRAIN / "logs/plot_splice.log",
     localrule: True
     conda:
         ENVIRONMENT

@@ -1,74 +1,7 @@
-INTROSPECTIVE = "results/{data}/introspective"
-BASE = "results/{data}/" + config["introspective"]["experiment"] + "/seed{seed}"
-INFERENCE = INTROSPECTIVE + "/seed{seed}/{detector}/{shard}"
-EXAMPLES = {"1": ["adaboost"], "2": ["adaboost", "adaboost_se_gp"]}
-DETECTOR = "introspective.detectors.{detector}"
-
-
-def model_file(name):
-    return (
-        BASE + "/all/cascade.h5"
-        if name == "adaboost"
-        else f"{INTROSPECTIVE}/{name}/seed{{seed}}/detector.h5"
-    )
-
-
-def model_named_by(key):
-    def paths(wildcards):
-        name = setting(DETECTOR)(wildcards).get(key)
-        return expand(model_file(name), **wildcards) if name else []
-
-    return paths
-
-
-def fitted_corrections(wildcards):
-    fitted = set(setting(DETECTOR)(wildcards)["corrections"]) - {"none", "sigmoid"}
-    return expand(INTROSPECTIVE + "/seed{seed}/corrections.h5", **wildcards) if fitted else []
-
-
-def base_seeds(name):
-    return recipes(name)[config["introspective"]["experiment"]].seeds
-
-
-def inferences(wildcards, names=None):
-    """Of every detector; or of those named, with the first seed alone."""
-    rows, seeds = settings(wildcards.data)["introspective"]["detectors"], base_seeds(wildcards.data)
-    return [
-        f"{INFERENCE}/{table}.csv".format(
-            **wildcards, seed=seed, detector=name, shard=f"{n + 1}of{rows[name]['shards']}"
-        )
-        for name in names or rows
-        for seed in (seeds if rows[name]["every_seed"] and not names else seeds[:1])
-        for n in range(rows[name]["shards"])
-        for table in ("detections", "windows", "seconds")
-    ]
-
-
-def scanned_models(wildcards):
-    names = {row["scan"] for row in settings(wildcards.data)["introspective"]["detectors"].values()}
-    return expand(map(model_file, sorted(names)), **wildcards, seed=base_seeds(wildcards.data)[0])
-
-
-def labelled_detectors(wildcards):
-    """As JSON without a `<`, since Snakemake's report prints a figure's params inside a script."""
-    rows = settings(wildcards.data)["introspective"]["detectors"].items()
-    shown = {name: {key: row[key] for key in ("label", "corrections")} for name, row in rows}
-    return json.dumps(shown, sort_keys=True).replace("<", r"\u003c")
-
-
-INTROSPECTIVE_PARTS = {
-    "table1": lambda name: tables(name, "introspective", "table1", "seeds", "models"),
-    **{f"fig{n}": lambda name, n=n: figures(name, "introspective", f"fig{n}") for n in range(1, 7)},
-    "claims": lambda name: tables(name, "introspective", "claims"),
-}
-TARGETS |= {f"introspective_{part}": results for part, results in INTROSPECTIVE_PARTS.items()}
-TARGETS["introspective"] = lambda name: sum((of(name) for of in INTROSPECTIVE_PARTS.values()), [])
-
-
 use rule train_cascade as train_base_cascade with:
     output:
-        detector=CASCADE.replace("{scenes,all|fold}", "{scenes,all}"),
-        windows=MODEL + "/{scenes}/{cascade}.windows.h5",
+        detector=MODEL / "{scenes,all}/{cascade}.h5",
+        windows=MODEL / "{scenes}/{cascade}.windows.h5",
     wildcard_constraints:
         model=config["introspective"]["experiment"],
 
@@ -79,12 +12,12 @@ ruleorder: train_base_cascade > train_cascade
 rule train_introspective_model:
     input:
         train=TRAIN,
-        base=BASE + "/all/cascade.h5",
-        windows=BASE + "/all/cascade.windows.h5",
+        base=BASE / "all/cascade.h5",
+        windows=BASE / "all/cascade.windows.h5",
     output:
-        detector=INTROSPECTIVE + "/{row}/seed{seed}/detector.h5",
+        detector=INTROSPECTIVE / "{row}/seed{seed}/detector.h5",
     log:
-        INTROSPECTIVE + "/{row}/seed{seed}/logs/train.log",
+        INTROSPECTIVE / "{row}/seed{seed}/logs/train.log",
     conda:
         ENVIRONMENT
     resources:
@@ -99,12 +32,12 @@ rule train_introspective_model:
 rule fit_corrections:
     input:
         train=TRAIN,
-        holdout=BASE + "/holdout.json",
-        holdout_model=BASE + "/fold/cascade.h5",
+        holdout=BASE / "holdout.json",
+        holdout_model=BASE / "fold/cascade.h5",
     output:
-        corrections=INTROSPECTIVE + "/seed{seed}/corrections.h5",
+        corrections=INTROSPECTIVE / "seed{seed}/corrections.h5",
     log:
-        INTROSPECTIVE + "/seed{seed}/logs/fit_corrections.log",
+        INTROSPECTIVE / "seed{seed}/logs/fit_corrections.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -124,11 +57,11 @@ rule infer_windows:
         rescorer=model_named_by("judge"),
         corrections=fitted_corrections,
     output:
-        detections=INFERENCE + "/detections.csv",
-        windows=INFERENCE + "/windows.csv",
-        seconds=INFERENCE + "/seconds.csv",
+        detections=INFERENCE / "detections.csv",
+        windows=INFERENCE / "windows.csv",
+        seconds=INFERENCE / "seconds.csv",
     log:
-        INTROSPECTIVE + "/seed{seed}/logs/infer_{detector}_{shard}.log",
+        INTROSPECTIVE / "seed{seed}/logs/infer_{detector}_{shard}.log",
     wildcard_constraints:
         shard=r"\d+of\d+",
     conda:
@@ -136,8 +69,8 @@ rule infer_windows:
     resources:
         **on_scenes(peak_mb=1800, seconds=720),
     params:
-        corrections=setting(DETECTOR + ".corrections"),
-        sampled_share=setting(DETECTOR + ".sampled_share"),
+        corrections=setting(f"{DETECTOR}.corrections"),
+        sampled_share=setting(f"{DETECTOR}.sampled_share"),
         code=code_of("infer_windows"),
     script:
         "../scripts/infer_windows.py"
@@ -154,7 +87,7 @@ rule tabulate_introspective:
             for stem in ("table1", "seeds", "claims", "models", "fig3", "fig4", "fig5", "fig6")
         },
     log:
-        INTROSPECTIVE + "/logs/tabulate_introspective.log",
+        INTROSPECTIVE / "logs/tabulate_introspective.log",
     conda:
         ENVIRONMENT
     resources:
@@ -172,9 +105,9 @@ rule plot_examples:
         test=TEST,
         inferences=lambda wildcards: inferences(wildcards, EXAMPLES[wildcards.figure]),
     output:
-        figure=in_report(INTROSPECTIVE + "/fig{figure,[12]}.png", "introspective_examples"),
+        figure=in_report(INTROSPECTIVE / "fig{figure,[12]}.png", "introspective_examples"),
     log:
-        INTROSPECTIVE + "/logs/plot_fig{figure}.log",
+        INTROSPECTIVE / "logs/plot_fig{figure}.log",
     localrule: True
     conda:
         ENVIRONMENT

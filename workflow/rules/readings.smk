@@ -1,31 +1,11 @@
-READINGS, CHOICES = "results/{data}/fairtrain_readings", ordered(config["readings"]["choices"])
-FREE = [each["step"] for each in CHOICES.values() if not each.get("confounded_with")]
-POOLS = 2 ** FREE.count("selection")
-READING_SEEDS = config["seeds"] or config["readings"]["seeds"]
-TARGETS["fairtrain_readings"] = lambda name: [
-    *tables(name, "fairtrain_readings", "effects", "verdicts", "best", "control"),
-    *figures(name, "fairtrain_readings", "readings"),
-]
-
-
-def compared_rows(wildcards):
-    rows = config["readings"]["rows"]
-    return [ordered(recipe(wildcards, f"fairtrain/{row}").settings) for row in rows]
-
-
-def camera_hashes(wildcards):
-    folders = Path(config["data"], config["readings"]["cameras"]).expanduser().glob("*/train")
-    return {path.parent.name: hashes.content_hash(path) for path in sorted(folders)}
-
-
 rule measure_readings:
     """Runs 2 and 6, under all the readings that share one pool."""
     input:
         test=TEST,
     output:
-        measures=READINGS + "/seed{seed}/pool{pool}.h5",
+        measures=READINGS / "seed{seed}/pool{pool}.h5",
     log:
-        READINGS + "/seed{seed}/logs/measure_readings{pool}.log",
+        READINGS / "seed{seed}/logs/measure_readings{pool}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -53,7 +33,7 @@ rule tabulate_readings:
     output:
         **{name: f"{READINGS}/{name}.csv" for name in ("readings", "effects", "verdicts", "best")},
     log:
-        READINGS + "/logs/tabulate_readings.log",
+        READINGS / "logs/tabulate_readings.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -72,9 +52,9 @@ rule plot_readings:
             for name in ("readings", "effects", "verdicts")
         },
     output:
-        figure=in_report(READINGS + "/readings.png", "fairtrain_readings"),
+        figure=in_report(READINGS / "readings.png", "fairtrain_readings"),
     log:
-        READINGS + "/logs/plot_readings.log",
+        READINGS / "logs/plot_readings.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -88,9 +68,9 @@ rule compare_learners:
     input:
         test=TEST,
     output:
-        table=READINGS + "/control.csv",
+        table=READINGS / "control.csv",
     log:
-        READINGS + "/logs/compare_learners.log",
+        READINGS / "logs/compare_learners.log",
     conda:
         ENVIRONMENT
     resources:

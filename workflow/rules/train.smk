@@ -1,29 +1,10 @@
-# `all` is trained on every training scene, and `fold` without the hold-out.
-CASCADE = MODEL + "/{scenes,all|fold}/{cascade}.h5"
-HOLDOUT = MODEL + "/holdout.json"
-
-
-def holdout_of_fold(wildcards):
-    return expand(HOLDOUT, **wildcards) if wildcards.scenes == "fold" else []
-
-
-def holdout_shares(wildcards):
-    name = "fairtrain/" + config["fairtrain"]["shipped"]
-    return of_recipe("holdout", name if wildcards.model == "fairtrain" else "{model}")(wildcards)
-
-
-def cascade_settings(wildcards):
-    named = wildcards.model == "best"
-    return (setting("best.cascades.{cascade}") if named else of_recipe("cascade"))(wildcards)
-
-
 rule choose_holdout:
     input:
         train=TRAIN,
     output:
         holdout=HOLDOUT,
     log:
-        MODEL + "/logs/choose_holdout.log",
+        MODEL / "logs/choose_holdout.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -41,7 +22,7 @@ rule train_cascade:
     output:
         detector=CASCADE,
     log:
-        MODEL + "/logs/train_{scenes}_{cascade}.log",
+        MODEL / "logs/train_{scenes}_{cascade}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -57,12 +38,12 @@ rule calibrate_experiment:
     input:
         train=TRAIN,
         holdout=HOLDOUT,
-        holdout_model=MODEL + "/fold/cascade.h5",
-        cascade=MODEL + "/all/cascade.h5",
+        holdout_model=MODEL / "fold/cascade.h5",
+        cascade=MODEL / "all/cascade.h5",
     output:
-        detector=MODEL + "/detector.h5",
+        detector=MODEL / "detector.h5",
     log:
-        MODEL + "/logs/calibrate.log",
+        MODEL / "logs/calibrate.log",
     wildcard_constraints:
         model="|".join(settings(NAME)["experiments"]),
     conda:
