@@ -1,18 +1,40 @@
 """COCO JSON. Crowds are ignore regions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
+
+import msgspec
 
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
 from pedlab.formats.classes import class_key
 from pedlab.formats.text import read_json, reading
+
+
+class _Object(msgspec.Struct, gc=False):
+    image_id: int | float | str
+    bbox: tuple[float, ...] | None = None
+    category_id: int | float | str = ""
+    iscrowd: bool | float | None = None
+    ignore: bool | float | None = None
+    segmentation: Any = None
+    score: float | None = None
+    vis_ratio: float | None = None
+    occlusion: Any = None
+
+
+class _File(msgspec.Struct):
+    images: list[dict[str, Any]] | None = None
+    annotations: list[_Object] | None = None
+    categories: list[dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,20 +56,31 @@ def read_coco(location: Path, visibility_key: str) -> Annotations:
     found = Annotations([], box_format=None)
     for path in instances or files:
         with reading(path):
-            content = read_json(path)
-            if not (isinstance(content, dict) and "images" in content):
+            content = _read_file(path)
+            if content.images is None:
                 continue
-            objects = content.get("annotations") or []
-            if len(files) > 1 and objects and all("score" in each for each in objects):
+            objects = content.annotations or []
+            if len(files) > 1 and objects and all(each.score is not None for each in objects):
                 found.dropped["files of detections among the annotations"] += 1
                 continue
-            found.stills += _stills(path, content["images"], objects, files[path], visibility_key)
-            for key, name in _categories(content.get("categories") or []).items():
+            found.stills += _stills(path, content.images, objects, files[path], visibility_key)
+            for key, name in _categories(content.categories or []).items():
                 if found.names.setdefault(key, name) != name:
                     raise PedlabError(f"category {key} is {found.names[key]!r} in another file")
     used = set(chain.from_iterable(still.labels for still in found.stills))
     found.names = {key: name for key, name in found.names.items() if name or key in used}
     return found
+
+
+def _read_file(path: Path) -> _File:
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=_File, strict=False)
+    content = read_json(path)  # three times slower, but it takes NaN and a byte-order mark
+    is_coco = isinstance(content, dict) and isinstance(content.get("images"), list)
+    try:
+        return msgspec.convert(content if is_coco else {}, _File, strict=False)
+    except msgspec.ValidationError as error:
+        raise PedlabError(str(error)) from error
 
 
 def _categories(categories: Sequence[dict[str, Any]]) -> dict[str, str]:
@@ -64,25 +97,23 @@ def _categories(categories: Sequence[dict[str, Any]]) -> dict[str, str]:
 def _stills(
     path: Path,
     images: Sequence[dict[str, Any]],
-    objects: Sequence[dict[str, Any]],
+    objects: Sequence[_Object],
     split: str,
     visibility_key: str,
 ) -> list[Still]:
-    key = cache(class_key)
     stills = {class_key(image["id"]): _still(path, image, split) for image in images}
     if len(stills) < len(images):
         raise PedlabError("two images share an id")
-    for each in objects:
-        still = stills.get(key(each["image_id"]))
-        if still is None:
-            raise PedlabError(
-                f"an annotation has the image_id {each['image_id']}, which no image has"
-            )
-        still.boxes.append(each.get("bbox") or _box_of_polygons(each))
-        still.labels.append(key(each.get("category_id", "")))
-        still.ignored.append(int(each.get("iscrowd") or 0) + int(each.get("ignore") or 0) > 0)
-        if visibility_key in each:
-            still.visibility.append(float(each[visibility_key]))
+    label, visibility = cache(class_key), attrgetter(visibility_key)
+    for image_id, run in groupby(objects, attrgetter("image_id")):
+        if (still := stills.get(class_key(image_id))) is None:
+            raise PedlabError(f"an annotation has the image_id {image_id}, which no image has")
+        for each in run:
+            still.boxes.append(each.bbox or _box_of_polygons(each))
+            still.labels.append(label(each.category_id))
+            still.ignored.append(bool(each.iscrowd or each.ignore))
+            if (share := visibility(each)) is not None:
+                still.visibility.append(share)
     return list(stills.values())
 
 
@@ -102,8 +133,10 @@ def _still(path: Path, image: dict[str, Any], split: str) -> Still:
     )
 
 
-def _box_of_polygons(annotation: dict[str, Any]) -> list[float]:
-    polygons = annotation.get("segmentation")
+def _box_of_polygons(annotation: _Object) -> list[float]:
+    polygons = annotation.segmentation
     if not (isinstance(polygons, list) and polygons):
-        raise PedlabError(f"the annotation {annotation.get('id', '')} has no bbox and no polygon")
+        raise PedlabError(
+            f"an annotation of the image {annotation.image_id} has no bbox or polygon"
+        )
     return box_round(list(chain.from_iterable(polygons)))

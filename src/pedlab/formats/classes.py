@@ -51,7 +51,7 @@ def means_person(name: str) -> bool:
 def class_key(label: str | float) -> str:
     """One spelling for 7, 7.0 and "7.0"."""
     text = str(label)
-    return text.partition(".")[0] if re.fullmatch(r"-?\d+\.0*", text) else text
+    return text.partition(".")[0] if "." in text and re.fullmatch(r"-?\d+\.0*", text) else text
 
 
 def describe_class(key: str, names: Mapping[str, str]) -> str:

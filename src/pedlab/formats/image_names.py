@@ -32,7 +32,7 @@ _DIGITS = "0123456789"
 def plain_name(name: str) -> str:
     """A path with forward slashes, in one Unicode form, and without an image's suffix."""
     name = normalize("NFC", name).replace("\\", "/")
-    if name.startswith("./") or "//" in name or "/./" in name:
+    if "./" in name or "//" in name:
         name = "/".join(part for part in name.split("/") if part not in ("", "."))
     while (dot := name.rfind(".")) > 0 and name[dot:].lower() in IMAGE_SUFFIXES:
         name = name[:dot]

@@ -17,7 +17,7 @@ from pedlab.formats.coded import Coded, new_numbering
 from pedlab.formats.rows import Columns, Rows
 from pedlab.formats.text import read_json
 
-_BATCH_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 16  # so that a batch stays in the processor's cache
 _BETWEEN_ENTRIES = re.compile(rb"\}\s*,\s*\{")
 
 
