@@ -232,7 +232,7 @@ def _refuse_corners(boxes: np.ndarray, sizes: np.ndarray) -> None:
     if len(boxes) > 1 and beyond.mean() > 0.25 and corners.all():
         raise PedlabError(
             f"{beyond.sum()} of {len(boxes)} boxes reach far out of their images, and none would "
-            "as corners; give --dataset-box-format (the reader's box_format) xyxy or xywh"
+            "as corners; give --dataset-box-format xyxy or xywh (the reader's box_format)"
         )
 
 

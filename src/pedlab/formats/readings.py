@@ -88,8 +88,7 @@ class Readings:
             lead = theirs - _FAR_BETTER * ours
             if ruled_out:
                 lead = np.where(theirs > ours, fit.credit.sum(axis=0), 0)
-            # Chance must not decide on few people, nor a trifle on many.
-            lead[lead < max(0.75 * fit.people**0.5, 0.05 * fit.people)] = 0
+            lead[lead < _least_lead(fit.people)] = 0
             lead[1:] *= 0.9  # the fewer changes, the likelier
             lead *= 0.9 ** len(changes)
             if lead.max() > most:
@@ -181,6 +180,11 @@ class _Measure:
         if scale := self._readings.scale:
             sizes = np.tile(np.reshape([scale(scenes[at]) for at in scene[tries]], (-1, 2)), 2)
         return boxes[rows[tries]], scene[tries], column[tries], sizes
+
+
+def _least_lead(people: int) -> float:
+    """More than one coincidence, more than chance gives, and more than a trifle."""
+    return max(1.05, 0.45 * people**0.5, 0.05 * people) if people > 1 else 0.8
 
 
 def _stacked(people: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

@@ -216,7 +216,8 @@ def _ways(rows: Rows, dataset: Dataset, places: Callable) -> list[str]:
     customary = [way for way in customary if usable.get(way, True)] or ["name"]
     usable["id"] = has_ids and numbered
     literal = next((way for way in customary if not places(way).complaint), customary[0])
-    return [literal, *(w for w in IMAGE_IDS if w != literal and usable.get(w.rstrip("+-1"), True))]
+    others = [way for way in IMAGE_IDS if way != literal and usable.get(way.rstrip("+-1"), True)]
+    return [literal, *sorted(others, key=lambda way: not way.startswith(literal))]
 
 
 def _results(
