@@ -47,7 +47,7 @@ class Scene:
     def changed(self, **fields: Any) -> "Scene":
         """As `dataclasses.replace`, but quick enough to do for each of a million frames."""
         scene = object.__new__(Scene)
-        vars(scene).update(vars(self), **fields)
+        object.__setattr__(scene, "__dict__", vars(self) | fields)
         return scene
 
 

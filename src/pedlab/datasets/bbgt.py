@@ -13,11 +13,11 @@ from typing import ClassVar
 import numpy as np
 
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import CALTECH_NEW, KAIST
 from pedlab.datasets.coco import read_coco
 from pedlab.datasets.published import PublishedReader
 from pedlab.datasets.setups import clear_of_border
-from pedlab.datasets.stills import Annotations, Still, annotation_files
 from pedlab.datasets.tracks import MAX_FRAMES
 from pedlab.formats.image_names import plain_name
 from pedlab.formats.number_rows import number_or_nan

@@ -7,8 +7,9 @@ import numpy as np
 
 from pedlab.core.boxes import to_xywh
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.splits import split_word
-from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.datasets.stills import StillsReader
 from pedlab.formats.coded import Coded
 from pedlab.formats.table import BoxTable, read_box_table
 from pedlab.formats.text import reading

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import CITYPERSONS
 from pedlab.datasets.coco import read_coco
 from pedlab.datasets.published import PublishedReader
 from pedlab.datasets.setups import visible_shares
 from pedlab.datasets.splits import split_word
-from pedlab.datasets.stills import Annotations, Still, annotation_files
 from pedlab.formats.text import read_mat, reading
 
 _SIZE = (2048, 1024)

@@ -14,7 +14,8 @@ import msgspec
 
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
+from pedlab.datasets.stills import StillsReader
 from pedlab.formats.classes import class_key
 from pedlab.formats.text import read_json, reading
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import CROWDHUMAN
 from pedlab.datasets.published import PublishedReader
-from pedlab.datasets.stills import Annotations, Still, annotation_files
 from pedlab.formats.classes import class_key
 from pedlab.formats.json_results import json_lines
 from pedlab.formats.text import reading

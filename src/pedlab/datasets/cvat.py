@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element
 
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.splits import split_word
-from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.datasets.stills import StillsReader
 from pedlab.datasets.tracks import MAX_FRAMES
 from pedlab.formats.text import read_xml, reading
 

@@ -1,10 +1,11 @@
 """What the readers of published benchmarks share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
-from pedlab.core.scenes import Count, Dataset
+from pedlab.core.scenes import Count, Dataset, Scene
 from pedlab.datasets.alignment import Align
 from pedlab.datasets.stills import StillsReader
 from pedlab.parts import Share
@@ -18,6 +19,10 @@ class PublishedReader(StillsReader):
 
     test_share: Share = 1.0
     align: Align | None = "none"
+
+    def test_groups(self, scenes: Sequence[Scene]) -> list[str]:
+        """A benchmark says which of its images are frames of a video."""
+        return [scene.sequence or scene.name for scene in scenes]
 
     def read_everybody(self, location: Path, training: bool) -> Dataset:
         """Training scenes, where there are any, keep the people of the usual set-up."""

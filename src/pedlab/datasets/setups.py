@@ -64,21 +64,24 @@ class Benchmark:
     def select(self, setup: Setup, scenes: Sequence[Scene]) -> list[Scene]:
         """The scenes, with the people whom the set-up leaves out as ignore regions."""
         peopled = [at for at, scene in enumerate(scenes) if len(scene.people)]
-        selected = list(scenes)
-        if not peopled:
+        selected, chosen = list(scenes), [scenes[at] for at in peopled]
+        if not chosen:
             return selected
-        boxes = np.concatenate([scenes[at].people for at in peopled])
-        image = np.repeat(np.arange(len(peopled)), [len(scenes[at].people) for at in peopled])
-        shares = [scenes[at].visibility for at in peopled]
-        known = [each for each in shares if each is not None]
-        seen = np.concatenate(known) if len(known) == len(shares) else None
-        scored = self._admits(setup, boxes, seen)
-        people, others = (by_image(boxes[r], image[r], len(peopled)) for r in (scored, ~scored))
-        visible = shares if seen is None else by_image(seen[scored], image[scored], len(peopled))
-        for at, kept, left, share in zip(peopled, people, others, visible, strict=True):
-            if len(left):
-                regions = np.concatenate([scenes[at].ignored, left])
-                selected[at] = scenes[at].changed(people=kept, ignored=regions, visibility=share)
+        # Each scene's people and then its regions, so that one sort brings those left out to them.
+        lists = [boxes for scene in chosen for boxes in (scene.people, scene.ignored)]
+        boxes, home = np.concatenate(lists), np.repeat(np.arange(len(lists)), [*map(len, lists)])
+        person = np.flatnonzero(home % 2 == 0)
+        shares = [scene.visibility for scene in chosen if scene.visibility is not None]
+        seen = np.concatenate(shares) if len(shares) == len(chosen) else None
+        scored = self._admits(setup, boxes[person], seen)
+        home[person[~scored]] += 1
+        lists = by_image(boxes, home, len(lists))
+        visible: Sequence[np.ndarray | None] = [None] * len(chosen)
+        if seen is not None:
+            visible = by_image(seen[scored], home[person[scored]] // 2, len(chosen))
+        for at, kept, left, share in zip(peopled, lists[::2], lists[1::2], visible, strict=True):
+            if len(kept) < len(scenes[at].people):
+                selected[at] = scenes[at].changed(people=kept, ignored=left, visibility=share)
         return selected
 
     def _admits(self, setup: Setup, boxes: np.ndarray, seen: np.ndarray | None) -> np.ndarray:

@@ -83,6 +83,11 @@ class SplitReader(Reader):
         """A training scene, without the people who would mislead a learner."""
         return scene
 
+    def test_groups(self, scenes: Sequence[Scene]) -> list[str]:
+        """Each scene's group, for intervals. Roboflow's copies of one photograph share theirs."""
+        groups = independent_groups(scenes)
+        return [_ROBOFLOW_COPY.sub("", group) if ".rf." in group else group for group in groups]
+
     def _tested(self, splits: list[str]) -> str:
         if self.test_split is None:
             if len(splits) == 1:
@@ -107,8 +112,7 @@ class SplitReader(Reader):
         if self.block_size:
             return self._in_blocks(scenes)
         ordered = [scene for run in _by_sequence(scenes).values() for scene in run]
-        groups = independent_groups(ordered)
-        groups = [_ROBOFLOW_COPY.sub("", group) if ".rf." in group else group for group in groups]
+        groups = self.test_groups(ordered)
         return [
             s if s.group == g else s.changed(group=g) for s, g in zip(ordered, groups, strict=True)
         ]

@@ -7,10 +7,11 @@ from xml.etree.ElementTree import Element
 
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import RESHAPED
 from pedlab.datasets.pascal import read_annotation
 from pedlab.datasets.splits import split_word
-from pedlab.datasets.stills import Annotations, Still, StillsReader, annotation_files
+from pedlab.datasets.stills import StillsReader
 from pedlab.formats.columns import CORNERS
 from pedlab.formats.number_rows import number_or_nan
 from pedlab.formats.text import read_lines, read_xml, reading

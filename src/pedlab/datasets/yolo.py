@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pedlab.core.boxes import checked_boxes, from_centres
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still
 from pedlab.datasets.image_files import image_names
 from pedlab.datasets.splits import splits_named
-from pedlab.datasets.stills import Annotations, Still, StillsReader
+from pedlab.datasets.stills import StillsReader
 from pedlab.datasets.yolo_config import YoloConfig
 from pedlab.formats.folders import names_under
 from pedlab.formats.image_names import plain_name

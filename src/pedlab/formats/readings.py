@@ -77,7 +77,10 @@ class Readings:
         credit = literal.credit[:, :1]
         ruled_out = bool(self._places(self.literal).complaint)
         best, most = None, 0.0
-        for changes in self._changes(1 + (credit.sum() < _POOR * literal.people)):
+        settings = list(self.choices)
+        if literal.found[0] > literal.people / 2:  # misread boxes would not find so many
+            settings = [setting for setting in settings if not setting.endswith("box_format")]
+        for changes in self._changes(settings, 1 + (credit.sum() < _POOR * literal.people)):
             fit = measure.fit(self.literal | changes)
             if "split" in changes:
                 ours = credit.sum() * fit.people / max(literal.people, 1)
@@ -97,9 +100,9 @@ class Readings:
                 best = Rival(changes, int(fit.found[label]), int(literal.found[0]), fit.people)
         return best
 
-    def _changes(self, most: int) -> Iterator[dict[str, str]]:
+    def _changes(self, doubtful: Sequence[str], most: int) -> Iterator[dict[str, str]]:
         for count in range(most + 1):
-            for settings in combinations(self.choices, count):
+            for settings in combinations(doubtful, count):
                 for values in product(*(self.choices[setting][1:] for setting in settings)):
                     changes = dict(zip(settings, values, strict=True))
                     if self._is_possible(changes):
