@@ -54,8 +54,8 @@ class Sources:
         with loading():
             reader, everybody = self._read(kind, location)
         names = reader.benchmark.setups if setups is None else setups
-        names = [name for name in names if name.lower() != everybody.name.lower()]
-        datasets = (replace(reader, setup=n).apply_setup(everybody) for n in names or [None])
+        readers = [replace(reader, setup=n) for n in names if n.lower() != everybody.name.lower()]
+        datasets = (each.apply_setup(everybody) for each in readers or [reader])
         return {dataset.setup or dataset.name: dataset for dataset in datasets}
 
     def results(self, path: Path, dataset: Dataset | None) -> Results:

@@ -33,8 +33,9 @@ def to_xywh(boxes: np.ndarray, box_format: str) -> np.ndarray:
     if box_format == "xywh":
         return boxes
     order, meaning = _FORMATS[box_format]
-    convert = {"size": np.asarray, "corner": from_corners}.get(meaning, from_centres)
-    return convert(boxes[:, order])
+    if meaning == "size":
+        return boxes[:, order]
+    return from_corners(boxes[:, order]) if meaning == "corner" else from_centres(boxes[:, order])
 
 
 def are_shares(boxes: np.ndarray) -> bool:

@@ -102,8 +102,7 @@ def _read_frames(
     for video, path in annotated.items():
         frames, lengths[video] = read_vbb(path, step)
         opened = cache(partial(Seq, filmed.get(video, folder / f"{video}.seq")))
-        files = {"image": filmed.get(video), "annotation": path}
-        frame = partial(Scene, group=video, size=size, sequence=video, **files)
+        frame = partial(Scene, size=size, sequence=video, image=filmed.get(video), annotation=path)
         for number, objects in frames.items():
             rows += [
                 (len(bare), label == "person", *box, *visible)
@@ -111,7 +110,7 @@ def _read_frames(
                 if label in _LABELS
             ]
             name, read = f"{video}.seq#{number}", partial(_read_frame, opened, number)
-            bare.append(frame(name, read, frame=number))
+            bare.append(frame(name, read, video, frame=number))
     table = np.array(rows, float).reshape(-1, 10)
     image, boxes, visible = table[:, 0].astype(int), table[:, 2:6], table[:, 6:]
     person = (table[:, 1] == 1) & clear_of_border(boxes, size)

@@ -41,8 +41,8 @@ def find_images(root: Path, wanted: Sequence[Wanted]) -> list[list[str]]:
     """For each, the paths from `root` that fit it best. More than one leaves it open."""
     by_ending: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name in image_names(root):
-        for ending in endings(plain_name(name)):
-            by_ending[ending][name.rpartition("/")[0]].append(name)
+        for end in endings(plain_name(name)):
+            by_ending[end][name.rpartition("/")[0]].append(name)
     if not by_ending:
         return [[]] * len(wanted)
     plains = [plain_name(each.image) for each in wanted]

@@ -43,7 +43,7 @@ def recognise(location: Path) -> str:
             images.add(plain_name(name))
         else:
             alike[stem.rpartition("/")[0], suffix.lower()].append(name)
-    examples = {}
+    examples: dict[str, Path] = {}
     for (_, suffix), files in alike.items():
         for name in islice(files, _LOOKS_A_FOLDER if suffix in ("txt", "xml") else None):
             examples.setdefault(_kind_of_file(location / name, name, images), location / name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import partial
@@ -54,7 +54,9 @@ class Mot(TrackReader):
         splits = splits_named(folders.values())
         truths = {sequence: _read_truth(home) for sequence, home in homes.items()}
         parts: dict[str, list[Scene]] = defaultdict(list)
-        lengths, classes, people = {}, {}, set()
+        lengths = {}
+        classes: dict[str, str] = {}
+        people: set[str] = set()
         dropped: Counter[str] = Counter()
         for sequence, truth in truths.items():
             names = {label: label for label in np.unique(truth.labels).tolist()} | truth.names
@@ -149,9 +151,9 @@ def _scenes(
     people, regions = (
         by_image(truth.boxes[r], truth.frames[r] - 1, length) for r in (person, ignored)
     )
-    seen = [None] * length
+    seen: Sequence[np.ndarray | None] = [None] * length
     if truth.visibility is not None:
-        seen = by_image(truth.visibility[person], truth.frames[person] - 1, length)  # type: ignore[assignment]
+        seen = by_image(truth.visibility[person], truth.frames[person] - 1, length)
     size = (int(info["imwidth"]), int(info["imheight"])) if "imwidth" in info else None
     frame = partial(
         Scene, group=sequence, size=size, sequence=sequence, annotation=truth.home / "gt/gt.txt"

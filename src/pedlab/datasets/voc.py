@@ -25,7 +25,8 @@ class Voc(StillsReader):
 
     def read_annotations(self, location: Path) -> Annotations:
         """The lists in `ImageSets/Main` give the split, or else the folders do."""
-        found, listed = Annotations([]), {}
+        found = Annotations([])
+        listed: dict[tuple[Path, str], str] = {}
         lists = list(location.rglob("ImageSets/Main/*.txt"))
         for split in ("trainval", "train", "val", "test"):
             for path in (path for path in lists if path.stem == split):

@@ -58,7 +58,7 @@ class YoloConfig:
     def splits(self, images: Sequence[str]) -> dict[str, str]:
         """The split of each listed image. Paths may be another machine's, so their ends count."""
         plain = {plain_name(image): image for image in images}
-        splits = {}
+        splits: dict[str, str] = {}
         for key, split in _SPLIT_KEYS.items():
             entries = self.settings.get(key) or []
             for entry in map(str, entries if isinstance(entries, list) else [entries]):

@@ -115,7 +115,7 @@ class Locator:
         exact = parts[0].name
         return [exact[name] if exact.get(name, -1) >= 0 else position(name) for name in self._names]
 
-    def _by_key(self, keys: Sequence[Hashable], base: str, parts: list["_Part"]) -> list[int]:
+    def _by_key(self, keys: Sequence, base: str, parts: list["_Part"]) -> list[int]:
         index, start = getattr(parts[0], base), len(parts[0].scenes)
         found = [index.get(key, UNKNOWN) for key in keys]
         for part in parts[1:] if UNKNOWN in found else ():
@@ -126,7 +126,7 @@ class Locator:
                         found[at] = start + other[key]
             start += len(part.scenes)
         if base == "frame":
-            for at, (video, frame) in enumerate(keys):  # type: ignore[misc]
+            for at, (video, frame) in enumerate(keys):
                 if found[at] == UNKNOWN and 1 <= (frame or 0) <= self._lengths.get(video, 0):
                     found[at] = UNSCORED
         return found
@@ -144,13 +144,13 @@ class Locator:
                 return f"the data set has no image with the {base} {image}"
             return f"the data set has no image {image!r} to score"
         uses = np.bincount(positions[positions >= 0], minlength=1)
-        if uses.max() > 1:
+        if uses[twice := int(uses.argmax())] > 1:
             first, second, *_ = (
-                self._images[at] for at in np.flatnonzero(positions == uses.argmax())
+                self._images[at] for at in np.flatnonzero(positions == twice).tolist()
             )
             return (
                 f"{first!r} and {second!r} both look like the image "
-                f"{scenes[uses.argmax()].name!r}; keep the detections of one"
+                f"{scenes[twice].name!r}; keep the detections of one"
             )
         return ""
 

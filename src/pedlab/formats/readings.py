@@ -187,7 +187,7 @@ class _Measure:
 
 def _least_lead(people: int) -> float:
     """More than one coincidence, more than chance gives, and more than a trifle."""
-    return max(1.05, 0.45 * people**0.5, 0.05 * people) if people > 1 else 0.8
+    return max(1.05, 0.6 * people**0.5, 0.05 * people) if people > 1 else 0.8
 
 
 def _stacked(people: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

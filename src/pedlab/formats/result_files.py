@@ -23,8 +23,8 @@ def recognise_results(path: Path) -> str:
     if not path.exists():
         raise PedlabError(f"there is no file or folder {path}")
     if path.is_file() and path.suffix.lower() in (".json", ".jsonl", ".odgt"):
-        with reading(path), path.open("rb") as file:
-            return "crowdhuman" if b'"dtboxes"' in file.read(4096) else "coco"
+        with reading(path), path.open("rb") as stream:
+            return "crowdhuman" if b'"dtboxes"' in stream.read(4096) else "coco"
     files = video_files(path)
     if any(file.absolute().match("set[0-9][0-9]/V[0-9][0-9][0-9].txt") for file in files[:200]):
         return "caltech"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from math import isnan
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -187,7 +187,9 @@ def _read_tidy(
 ) -> tuple[dict[int, np.ndarray | Coded], int]:
     numberings = {position: new_numbering() for position in text}
     numeric = set(header.positions.values()) - text
-    converters = {at: len for at in range(len(header.cells)) if at not in numeric}
+    # Columns that are not used are only counted.
+    converters: dict[Any, Any] = {at: len for at in range(len(header.cells)) if at not in numeric}
+    converters |= {at: numbering.__getitem__ for at, numbering in numberings.items()}
     with warnings.catch_warnings(action="ignore"):  # of a table without rows
         values = np.loadtxt(
             path,
@@ -195,7 +197,7 @@ def _read_tidy(
             skiprows=header.line,
             comments=None,
             quotechar='"',
-            converters=converters | {at: each.__getitem__ for at, each in numberings.items()},
+            converters=converters,
             encoding="utf-8-sig",
             ndmin=2,
         )
