@@ -269,3 +269,48 @@ def test_a_test_part_is_never_trained_on_and_empty_images_are_background(tmp_pat
         ("a", False),
         ("b", True),
     ]
+
+
+def test_the_files_behind_each_part_are_all_that_was_read(read, tmp_path):
+    dataset = read()
+    train, test = set(dataset.files("train")), set(dataset.files("test"))
+    assert train | test == {path for path in tmp_path.rglob("*") if path.is_file()}
+    assert not any("train" in str(path.relative_to(tmp_path)) for path in test)
+    assert test - set(dataset.files("test", images=False)) == {tmp_path / "images/val/a.png"}
+
+
+def test_photographs_are_independent_and_frames_of_a_video_are_not(tmp_path):
+    places = np.random.default_rng(0).uniform(0, 900, (5, 40))
+    photos = [f"p{n}.jpg,{x},10,40,100," for n, x in enumerate(places[0])]
+    frames = [f"v{v}_{n}.jpg,{x},10,40,100,{v}" for (v, n), x in np.ndenumerate(places)]
+    for rows, groups in ((photos, 40), (frames, 5)):
+        put(tmp_path / "a.csv", "\n".join(["image,x,y,w,h,video", *rows]))
+        test = build({"kind": "csv", "test_share": 1}).read_test(str(tmp_path / "a.csv")).test
+        assert len({scene.group for scene in test}) == groups
+
+
+def test_sequences_that_repeat_their_frames_names_keep_their_own_images(tmp_path):
+    for shade, sequence in enumerate("abc"):
+        picture(tmp_path / f"images/{sequence}/1.png", shade)
+        put(tmp_path / f"labels/{sequence}.csv", f"image,x,y,w,h\n1.png,{shade},2,3,4")
+    test = build({"kind": "csv", "test_share": 1}).read_test(tmp_path).test
+    assert [(scene.people[0, 0], scene.read()[0, 0, 0]) for scene in test] == [
+        (0, 0),
+        (1, 1),
+        (2, 2),
+    ]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_boxes_on_the_stored_pixels_turn_with_the_image(tmp_path, orientation):
+    pixels = np.zeros((60, 100), np.uint8)
+    pixels[5:25, 10:40] = 255
+    (exif := Image.Exif())[0x0112] = orientation
+    Image.fromarray(pixels).save(tmp_path / "a.png", exif=exif)
+    put(tmp_path / "a.csv", "image,x,y,w,h\na.png,10,5,30,20")
+    (scene,) = build({"kind": "csv", "test_share": 1, "align": "upright"}).read(tmp_path).test
+    rows, columns = np.nonzero(scene.read()[..., 0])
+    assert scene.people.tolist() == [
+        [min(columns), min(rows), np.ptp(columns) + 1, np.ptp(rows) + 1]
+    ]
+    assert scene.size == (scene.read().shape[1::-1] if orientation > 1 else None)

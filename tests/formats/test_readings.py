@@ -82,3 +82,12 @@ def test_a_misread_detector_is_refused(tmp_path, images, mistake):
         spoil = MISTAKES.get(mistake, lambda *row: row)
         rows = [spoil(*row) for row in detect(rng, scenes, recall=0.7, jitter=0.04, false=4)]
         assert is_refused(tmp_path / "d.json", dataset, rows)
+
+
+@pytest.mark.parametrize("extra", [{}, {"parts": [{"a": 1}, {"b": "}, {"}]}])
+def test_a_long_file_is_read_whole_wherever_it_is_cut_into_batches(tmp_path, extra):
+    scene = Scene("a", None, "", coco_id=1)
+    entries = [{"image_id": 1, **extra, "bbox": [n, 2, 3, 4], "score": n} for n in range(5000)]
+    (tmp_path / "d.json").write_text(json.dumps(entries))
+    found = read_results(str(tmp_path / "d.json"), Dataset("COCO", [], [scene], {}))
+    assert found["x"].tolist() == found["score"].tolist() == list(range(5000))

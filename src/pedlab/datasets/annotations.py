@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from pedlab.datasets.splits import splits_named
 from pedlab.formats.folders import files_under
+
+BoxFormat = Literal["xywh", "xyxy", "cxcywh"]
 
 SPLITS = ("", "train", "val", "test")
 
@@ -43,8 +46,8 @@ class Annotations:
     """If the stills name their images exactly, the folder from which they do."""
     shares: bool = False
     """The boxes are shares of the image by the format's definition."""
-    box_format: str | None = "xywh"
-    """None if files of this format are known to differ in it."""
+    box_format: BoxFormat | None = "xywh"
+    """None if it is customarily `xywh`, but some tools write another."""
     lengths: dict[str, int] = field(default_factory=dict)
     listings: list[Path] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)

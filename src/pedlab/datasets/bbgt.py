@@ -19,6 +19,7 @@ from pedlab.datasets.coco import read_coco
 from pedlab.datasets.published import PublishedReader
 from pedlab.datasets.setups import clear_of_border
 from pedlab.datasets.tracks import MAX_FRAMES
+from pedlab.formats.classes import plain_class
 from pedlab.formats.image_names import plain_name
 from pedlab.formats.number_rows import number_or_nan
 from pedlab.formats.text import read_lines, reading
@@ -61,7 +62,6 @@ class _FrameReader(PublishedReader):
                 inside = clear_of_border(np.array(still.boxes, float), still.size)
                 still.ignored = (np.array(still.ignored) | ~inside).tolist()
             found.lengths[still.sequence] = MAX_FRAMES  # the files do not say
-        found.box_format = "xywh"
         return found
 
     def _read_json(self, location: Path) -> Annotations:
@@ -79,7 +79,7 @@ class _FrameReader(PublishedReader):
                     raise PedlabError(f"line {number} is not '{_LAYOUT}' with a size from 0 up")
             still.boxes.append(row[:4])
             still.labels.append("1")
-            still.ignored.append(label.lower() != "person" or any(row[9:10]))
+            still.ignored.append(plain_class(label) != "person" or any(row[9:10]))
             still.visibility.append(self._visible_share(row))
         return still
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pedlab.core.boxes import to_xywh
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.annotations import Annotations, Still, annotation_files
+from pedlab.datasets.annotations import Annotations, BoxFormat, Still, annotation_files
 from pedlab.datasets.splits import split_word
 from pedlab.datasets.stills import StillsReader
 from pedlab.formats.coded import Coded
@@ -23,6 +23,9 @@ class BoxCsv(StillsReader):
 
     name = "CSV"
 
+    box_format: BoxFormat | None = None
+    """For files whose boxes are not what the header says."""
+
     def read_annotations(self, location: Path) -> Annotations:
         """Files with scores are passed over, since detections often lie beside the annotations."""
         found, formats = Annotations([]), set()
@@ -35,7 +38,7 @@ class BoxCsv(StillsReader):
                 elif path == location:
                     raise PedlabError("it has scores, so it holds detections and not annotations")
         # `x` and `y` may be a centre, but corners and centres that are named so are no other.
-        found.box_format = None if formats == {"xywh"} else "xywh"
+        found.box_format = self.box_format or (None if formats == {"xywh"} else "xywh")
         return found
 
     def _add(self, found: Annotations, table: BoxTable, split: str) -> None:

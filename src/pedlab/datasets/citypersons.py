@@ -29,9 +29,7 @@ class CityPersons(PublishedReader):
         files = [path for path in annotation_files(location, {".mat"}) if path.suffix == ".mat"]
         if files := [path for path in files if path == location or path.name.startswith("anno")]:
             return Annotations([s for path in files for s in _read_mat(path)], {"1": "pedestrian"})
-        found = read_coco(location, "vis_ratio")
-        found.box_format = "xywh"
-        return found
+        return read_coco(location, "vis_ratio")
 
 
 def _read_mat(path: Path) -> list[Still]:

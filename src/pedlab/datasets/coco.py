@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter
@@ -14,7 +14,7 @@ import msgspec
 
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
-from pedlab.datasets.annotations import Annotations, Still, annotation_files
+from pedlab.datasets.annotations import Annotations, BoxFormat, Still, annotation_files
 from pedlab.datasets.stills import StillsReader
 from pedlab.formats.classes import class_key
 from pedlab.formats.text import read_json, reading
@@ -44,9 +44,12 @@ class Coco(StillsReader):
 
     name = "COCO"
 
+    box_format: BoxFormat | None = None
+    """For files whose `bbox` is not COCO's `xywh`."""
+
     def read_annotations(self, location: Path) -> Annotations:
         """An object without a `bbox` has the box round its polygons."""
-        return read_coco(location, "vis_ratio")
+        return replace(read_coco(location, "vis_ratio"), box_format=self.box_format)
 
 
 def read_coco(location: Path, visibility_key: str) -> Annotations:
@@ -54,13 +57,14 @@ def read_coco(location: Path, visibility_key: str) -> Annotations:
     files = annotation_files(location, {".json"}, by_stem=True)
     # COCO's captions and key points describe the same images again.
     instances = [path for path in files if path.name.startswith("instances")]
-    found = Annotations([], box_format=None)
+    found = Annotations([])
+    found.dropped["other JSON files"] = len(files) - len(instances or files)
     for path in instances or files:
         with reading(path):
             content = _read_file(path)
-            if content.images is None:
+            if content.images is None or content.annotations is None:
                 continue
-            objects = content.annotations or []
+            objects = content.annotations
             if len(files) > 1 and objects and all(each.score is not None for each in objects):
                 found.dropped["files of detections among the annotations"] += 1
                 continue

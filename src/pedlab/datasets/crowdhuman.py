@@ -7,7 +7,7 @@ from typing import Any
 from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import CROWDHUMAN
 from pedlab.datasets.published import PublishedReader
-from pedlab.formats.classes import class_key
+from pedlab.formats.classes import class_key, plain_class
 from pedlab.formats.json_results import json_lines
 from pedlab.formats.text import reading
 
@@ -40,11 +40,15 @@ def _still(path: Path, record: dict[str, Any], split: str) -> Still:
         split=split,
         boxes=[each["fbox"] for each in objects],
         labels=["person"] * len(objects),
-        ignored=[e["tag"] != "person" or bool(e.get("extra", {}).get("ignore")) for e in objects],
+        ignored=[_is_ignored(each) for each in objects],
         visibility=[_area(e["vbox"]) / (_area(e["fbox"]) or 1) for e in objects if "vbox" in e],
         size=(record["width"], record["height"]) if "width" in record else None,
     )
 
 
+def _is_ignored(each: dict[str, Any]) -> bool:
+    return plain_class(each["tag"]) != "person" or int(each.get("extra", {}).get("ignore", 0)) != 0
+
+
 def _area(box: list[float]) -> float:
-    return box[2] * box[3]
+    return float(box[2]) * float(box[3])

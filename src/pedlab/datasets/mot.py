@@ -60,10 +60,11 @@ class Mot(TrackReader):
         dropped: Counter[str] = Counter()
         for sequence, truth in truths.items():
             names = {label: label for label in np.unique(truth.labels).tolist()} | truth.names
+            info = _read_info(truth.home / "seqinfo.ini")
             with reading(truth.home / "gt/gt.txt"):
                 wanted = self._people(names, named=bool(truth.names))
                 background = _background(names, named=bool(truth.names)) - wanted
-                frames, lengths[sequence] = _scenes(sequence, truth, wanted, background)
+                frames, lengths[sequence] = _scenes(sequence, truth, info, wanted, background)
             parts[splits[folders[sequence]]] += frames
             classes, people = classes | names, people | wanted
             for label in background:
@@ -135,9 +136,8 @@ def _background(names: Mapping[str, str], named: bool) -> set[str]:
 
 
 def _scenes(
-    sequence: str, truth: _Truth, wanted: set[str], background: set[str]
+    sequence: str, truth: _Truth, info: Mapping[str, str], wanted: set[str], background: set[str]
 ) -> tuple[list[Scene], int]:
-    info = _read_info(truth.home / "seqinfo.ini")
     folder = truth.home / info.get("imdir", "img1")
     paths = _frame_files(folder)
     length = int(info.get("seqlength", max([truth.frames.max(initial=0), *paths])))
@@ -197,4 +197,8 @@ def _read_info(path: Path) -> dict[str, str]:
     with reading(path):
         info = ConfigParser(interpolation=None, inline_comment_prefixes=(";", "#"))
         info.read(path, encoding="utf-8-sig")
-        return {key: value for name in info.sections() for key, value in info[name].items()}
+        values = {k: v.strip("'\"") for name in info.sections() for k, v in info[name].items()}
+        for key in values.keys() & {"seqlength", "imwidth", "imheight"}:
+            if not values[key].isdecimal():
+                raise PedlabError(f"{key} is {values[key]!r}, not a whole number")
+        return values

@@ -144,8 +144,9 @@ def split_word(names: Iterable[str]) -> str:
 def splits_named(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     """The split of each path of names. `test_track` is a place, unless there is a `train_track`.
 
-    >>> list(splits_named([("val2017",), ("test_track",), ("a_train",), ("a_test",)]).values())
-    ['val', '', 'train', 'test']
+    >>> names = ["val2017", "market", "test_track", "a_train", "a_test"]
+    >>> list(splits_named((name,) for name in names).values())
+    ['val', '', '', 'train', 'test']
     """
     paths = list(dict.fromkeys(paths))
     rests, splits = {}, defaultdict(set)

@@ -35,14 +35,14 @@ class Placed:
     """Neither the format nor the user says what a box's four numbers are."""
 
     @classmethod
-    def of(cls, found: Annotations, person: np.ndarray, box_format: str | None) -> "Placed":
+    def of(cls, found: Annotations, person: np.ndarray) -> "Placed":
         """`person` tells, for each box of each still in turn, whether its class is wanted."""
         stills = found.stills
         written = _numbers([box for still in stills for box in still.boxes])
-        boxes = checked_boxes(to_xywh(written, box_format or found.box_format or "xywh"))
+        boxes = checked_boxes(to_xywh(written, found.box_format or "xywh"))
         shares, open_format = (
             found.shares or are_shares(written),
-            not (box_format or found.box_format),
+            not found.box_format,
         )
         image = np.repeat(np.arange(len(stills)), [len(still.labels) for still in stills])
         if open_format and not shares:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset, Scene
@@ -16,8 +16,6 @@ from pedlab.datasets.splits import SplitReader
 from pedlab.datasets.still_scenes import Placed
 from pedlab.formats.classes import NoSuchClass, PersonClass, describe_class, person_classes
 from pedlab.formats.coded import Coded
-
-BoxFormat = Literal["xywh", "xyxy", "cxcywh"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +27,6 @@ class StillsReader(SplitReader):
     person_class: PersonClass = None
     exhaustive: bool = True
     """Everybody is boxed, so the rest of an image may supply negatives."""
-    box_format: BoxFormat | None = None
-    """For COCO and CSV files whose boxes are not what the format or the header says."""
     align: Align | None = None
     """How boxes are brought onto the image; see `pedlab.datasets.alignment.aligned`."""
 
@@ -48,7 +44,7 @@ class StillsReader(SplitReader):
         try:
             people = person_classes(classes, self.person_class)
             person = labels.each(people.__contains__)
-            placed = Placed.of(found, person, self.box_format)
+            placed = Placed.of(found, person)
             scenes = placed.scenes(found.root or _image_root(location), self.align, self.exhaustive)
         except PedlabError as error:
             raise (NoSuchClass if isinstance(error, NoSuchClass) else PedlabError)(

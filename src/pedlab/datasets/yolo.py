@@ -57,6 +57,8 @@ class Yolo(StillsReader):
                         ]
             elif image in listed:
                 found.stills.append(Still(config.files[0], image, "unlabelled"))
+        found.dropped["images in folders without labels"] = len(images) - len(found.stills)
+        found.dropped["listed images that are absent"] = config.absent
         for text in orphans:
             image = "/".join(
                 "images" if part == "labels" else part for part in text[:-4].split("/")

@@ -28,6 +28,8 @@ class YoloConfig:
     names: dict[str, str] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
     """Those that were read."""
+    absent: int = 0
+    """How many listed images `splits` did not find."""
 
     @classmethod
     def of(cls, location: Path) -> "YoloConfig":
@@ -75,9 +77,13 @@ class YoloConfig:
                     }
                     continue
                 self.files.append(path)
-                for line in map(plain_name, filter(None, read_lines(path))):
-                    known = (name for name in (start + line, *endings(line)) if name in plain)
-                    splits |= {plain[name]: split for name in [next(known, None)] if name}
+                lines = [plain_name(line) for line in read_lines(path) if line]
+                ends = ((start + line, *endings(line)) for line in lines)
+                known = [next((name for name in end if name in plain), None) for end in ends]
+                if lines and not any(known):
+                    raise PedlabError(f"none of the images that {path} lists is under {self.root}")
+                splits |= {plain[name]: split for name in known if name}
+                self.absent += known.count(None)
         return splits
 
     def _find(self, entry: str) -> Path | None:

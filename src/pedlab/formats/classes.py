@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -25,11 +26,13 @@ def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
     asked = asked_classes(wanted)
     # Two files often differ in their word for a person.
     for choice in [set(asked), *(_USUAL_NAMES if all(map(means_person, asked)) else ())]:
-        if keys := {key for key, name in names.items() if {_plain(key), _plain(name)} & choice}:
+        if keys := {
+            key for key, name in names.items() if {plain_class(key), plain_class(name)} & choice
+        }:
             return keys
-    unnamed = all(name.isdecimal() or not name for name in map(_plain, names.values()))
+    unnamed = all(name.isdecimal() or not name for name in map(plain_class, names.values()))
     by_name = not any(each.isdecimal() for each in asked)
-    if set(names) <= {""} or (by_name and unnamed and len(set(map(_plain, names))) == 1):
+    if set(names) <= {""} or (by_name and unnamed and len(set(map(plain_class, names))) == 1):
         return set(names)
     listed = [describe_class(key, names) for key in names]
     problem = f"there is no class {' or '.join(asked)}" if asked else "no class is named person"
@@ -40,12 +43,12 @@ def person_classes(names: Mapping[str, str], wanted: PersonClass) -> set[str]:
 
 def asked_classes(wanted: PersonClass) -> list[str]:
     """The names and numbers that were asked for, in one spelling."""
-    return [] if wanted is None else [_plain(each) for each in np.atleast_1d(wanted)]
+    return [] if wanted is None else [plain_class(each) for each in np.atleast_1d(wanted)]
 
 
 def means_person(name: str) -> bool:
     """Whether a class has one of the usual names for people."""
-    return any(_plain(name) in usual for usual in _USUAL_NAMES)
+    return any(plain_class(name) in usual for usual in _USUAL_NAMES)
 
 
 def class_key(label: str | float) -> str:
@@ -59,7 +62,8 @@ def describe_class(key: str, names: Mapping[str, str]) -> str:
     return key if names.get(key, key) in (key, "") else f"{key} ({names[key]})"
 
 
-def _plain(label: str | int) -> str:
+@lru_cache(maxsize=4096)
+def plain_class(label: str | int) -> str:
     """Without what spreadsheets and web pages leave behind: markup and invisible characters."""
     text = normalize("NFKC", html.unescape(str(label)))
     text = _TAG.sub("", text) or text.strip("</>")
