@@ -1,7 +1,8 @@
 # "Introspective Classification". docs/introspective.md explains each setting.
 
 introspective:
-  # Its features, NMS, mined windows and seeds serve every row; its model is `adaboost`.
+  # Its features, NMS, mined windows and seeds serve every row. Its model is `adaboost`, which scans
+  # with the drift that it was trained with.
   experiment: acf
 
   models:
@@ -14,7 +15,7 @@ introspective:
       kept_negatives: 10000
       body_parts: 1000
       mining_drift: 0.005
-      final_drift: 0.015
+      final_drift: 0 # Eq. 2 then takes LogitBoost's own log-odds
     se_gp:
       <<: &growing
         kind: growing
@@ -45,14 +46,22 @@ introspective:
     rvm:
       <<: *growing
       scenes: 60
-      learner: {kind: rvm, lengths: [0.5, 1, 2]}
+      learner: {kind: rvm, lengths: [0.25, 0.35, 0.5, 0.7]}
       scout: {kind: rvm, lengths: [1], rounds: 10}
+    random_se_gp:
+      <<: &unmined {<<: *growing, rounds: 0, scenes: 1}
+      training_size: 1000
+      learner: {kind: gaussian_process, covariance: *se}
+    random_linear_gp:
+      <<: *unmined
+      learner: {kind: gaussian_process, covariance: *linear}
+
+  from_random_windows: [random_se_gp, random_linear_gp]
 
   detectors:
     adaboost:
       label: AdaBoost
       scan: adaboost
-      every_seed: true
       corrections: [sigmoid, platt, isotonic, plain_platt, plain_isotonic, driftless_sigmoid]
       sampled_share: 1
     adaboost_se_gp:
@@ -66,12 +75,21 @@ introspective:
     linear_gp: {label: Linear GP, scan: linear_gp, corrections: [none], sampled_share: 0.001}
     linear_svm: {label: Linear SVM, scan: linear_svm, corrections: [sigmoid], sampled_share: 1}
     rvm: {label: RVM, scan: rvm, corrections: [none], sampled_share: 0.001}
+    modified_adaboost:
+      <<: &variant {variant: true, sampled_share: 0}
+      label: AdaBoost with test drift
+      scan: adaboost
+      modified: true
+      corrections: [sigmoid]
+    random_se_gp: {<<: *variant, label: SE-GP on random windows, scan: random_se_gp, corrections: [none]}
+    random_linear_gp:
+      {<<: *variant, label: Linear GP on random windows, scan: random_linear_gp, corrections: [none]}
 
   demo:
     models:
       se_gp: {training_size: 256, new_negatives: 48, scenes: 3}
       linear_gp: {scenes: 8}
       linear_svm: {scenes: 8}
-      rvm: {scenes: 3}
+      rvm: {scenes: 3, learner: {lengths: [0.5, 1]}}
     detectors:
       se_gp: {shards: 1}

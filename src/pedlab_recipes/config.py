@@ -111,6 +111,8 @@ def _references(config: dict[str, Any]) -> Iterator[tuple[str, Any, str, Any]]:
             yield f"fairtrain.rows.{name}", row.get(key), f"fairtrain.{section}", names
 
     yield "introspective", introspective["experiment"], "the experiments", experiments_of(config)
+    for name in introspective["from_random_windows"]:
+        yield "introspective.from_random_windows", name, "its models", introspective["models"]
     models = "introspective.models", ["adaboost", *introspective["models"]]
     for name, row in introspective["detectors"].items():
         for model in (row["scan"], row.get("judge", row["scan"])):

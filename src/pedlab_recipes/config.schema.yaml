@@ -172,6 +172,7 @@ $defs:
     <<: *closed
     properties:
       experiment: *word
+      from_random_windows: {type: array, uniqueItems: true, items: *word}
       models:
         type: object
         propertyNames: {<<: *word, not: {const: adaboost}}
@@ -191,13 +192,18 @@ $defs:
               uniqueItems: true
               items:
                 enum: [none, sigmoid, platt, isotonic, plain_platt, plain_isotonic, driftless_sigmoid]
-            sampled_share: *share
+            sampled_share: {type: number, minimum: 0, maximum: 1}
+            modified: {type: boolean}
+            variant: {type: boolean}
             every_seed: {type: boolean}
             shards: *count
           allOf:
             - description: A model's own probabilities take no correction.
               if: {anyOf: [{required: [judge]}, {properties: {corrections: {contains: {const: none}}}}]}
               then: {properties: {corrections: {const: [none]}}}
-            - description: Only AdaBoost has a hold-out model to fit corrections on.
-              if: {properties: {scan: {not: {const: adaboost}}}}
+            - description: Only the unmodified AdaBoost has a hold-out model to fit corrections on.
+              if:
+                anyOf:
+                  - {properties: {scan: {not: {const: adaboost}}}}
+                  - {required: [modified], properties: {modified: {const: true}}}
               then: {properties: {corrections: {items: {enum: [none, sigmoid]}}}}

@@ -138,6 +138,9 @@ def _introspective(section: dict[str, Any], experiments: dict[str, Row]) -> Iter
     base = experiments[section["experiment"]]
     for name, training in section["models"].items():
         settings = {"cascade": _only(base, _CASCADE), "training": training}
+        if name in section["from_random_windows"]:  # it takes the place of the experiment's own
+            first = settings["cascade"] | {"training": training, "classifier": None}
+            settings = {"cascade": first, "training": None}
         yield Recipe(f"introspective/{name}", "introspective", base["seeds"], settings)
 
 

@@ -66,13 +66,12 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     best, fairtrain, introspective = (section_of(config, key, scale, demo) for key in SECTIONS)
     best["seeds"] = seeds or best["seeds"]
     fairtrain["seeds"] = [fairtrain["seed"]] if "seed" in fairtrain else seeds or fairtrain["seeds"]
+    drift = experiments[introspective["experiment"]]["training"].get("mining_drift")
+    introspective["drift"] = drift
     introspective["detectors"] = {
-        key: {
-            "every_seed": bool(seeds),
-            **row,
-            "shards": max(dataset["shards"], row.get("shards", 1)),
-        }
+        key: _detector(row, drift, dataset["shards"])
         for key, row in introspective["detectors"].items()
+        if not (demo and row.get("variant"))
     }
     sections = dict(zip(SECTIONS, (best, fairtrain, introspective), strict=True))
     return _with_parts({"experiments": experiments, **sections}, dataset["parts"]) | {
@@ -100,6 +99,13 @@ def section_of(config: dict[str, Any], key: str, scale: float, demo: bool) -> di
         defaults = shared | section.pop("defaults")
         section["rows"] = {name: merged(defaults, row) for name, row in section["rows"].items()}
     return section
+
+
+def _detector(row: Row, drift: float | None, shards: int) -> Row:
+    """A row of Introspective's Table I in full. Without a `drift`, its model keeps its own."""
+    unmodified = row["scan"] == "adaboost" and not row.get("modified")
+    own = {"drift": drift if unmodified else None, "shards": max(shards, row.get("shards", 1))}
+    return {"every_seed": True, "variant": False} | row | own
 
 
 def _scaled(value: Any, scale: float, key: str = "") -> Any:

@@ -33,7 +33,7 @@ def drawn(seed, calibrate=expit):
 
 
 def row_of(matches, correction="platt", windows=None):
-    return Row("adaboost", correction, "AdaBoost", None, matches, windows, np.ones(40))
+    return Row("adaboost", correction, "AdaBoost", matches, windows=windows, seconds=np.ones(40))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import pedlab
+from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.parts import build
+from pedlab.recipes.introspective import passing
 
 SE = {"kind": "gaussian_process", "covariance": {"kind": "squared_exponential", "length": 1.5}}
 LINEAR = {"kind": "gaussian_process", "covariance": {"kind": "linear_covariance", "variance": 50}}
@@ -44,6 +46,13 @@ def test_training_and_scan(pin, digest, drawn, acf_windows, detections, model):
     pin(2e-3, facts=[*scan.model.facts.values()], p=scan.model.predict_proba(X)[:, 1])
     parts = {"features": features, "classifier": replace(scan, floor=0.0), "suppression": nms}
     pin(2e-3, detections=detections(build({"kind": "detector", **parts}), most=3))
+
+
+def test_a_cascades_own_floor(pin, acf_windows):
+    learner = build({"kind": "logitboost", "trees": 16, "shrinkage": 1})
+    trees = learner.fit(*acf_windows.labelled(), np.random.default_rng(0))
+    hard = acf_windows.negatives[:5]
+    pin(1e-3, floor=passing(SoftCascade(trees, 0.01), hard).floor)
 
 
 @pytest.mark.parametrize("exhaustive", [True, False])

@@ -24,6 +24,7 @@ rule train_introspective_model:
         **on_scenes(peak_mb=1900, seconds=180),
     params:
         training=of_recipe("training", "introspective/{row}"),
+        cascade=of_recipe("cascade", "introspective/{row}"),
         code=code_of("train_introspective_model"),
     script:
         "../scripts/train_introspective_model.py"
@@ -44,6 +45,7 @@ rule fit_corrections:
     resources:
         **on_scenes(peak_mb=320, seconds=20),
     params:
+        drift=setting("introspective.drift"),
         code=code_of("fit_corrections"),
     script:
         "../scripts/fit_corrections.py"
@@ -71,6 +73,7 @@ rule infer_windows:
     params:
         corrections=setting(f"{DETECTOR}.corrections"),
         sampled_share=setting(f"{DETECTOR}.sampled_share"),
+        drift=setting(DETECTOR + ".drift"),
         code=code_of("infer_windows"),
     script:
         "../scripts/infer_windows.py"
@@ -81,6 +84,7 @@ rule tabulate_introspective:
         test=TEST,
         inferences=inferences,
         models=scanned_models,
+        given=scored_given,
     output:
         **{
             stem: f"{INTROSPECTIVE}/{stem}.csv"
@@ -91,7 +95,7 @@ rule tabulate_introspective:
     conda:
         ENVIRONMENT
     resources:
-        **on_scenes(peak_mb=460, seconds=7),
+        **on_scenes(peak_mb=1400, seconds=30),
     params:
         detectors=labelled_detectors,
         paper=printed("introspective"),

@@ -1,11 +1,13 @@
 from checkout import running
 
 from pedlab.detection.detector import Detector
+from pedlab.recipes.experiment import train_cascade
 from pedlab.recipes.introspective import train_from
 from pedlab.storage import save
 from pedlab.training.sampling import Windows
 
 with running() as job:
-    base = job.load("base", Detector), job.load("windows", Windows)
-    detector = train_from(job["training"], *base, job.dataset.train, job.seed, job.threads)
-    save(detector, job.output("detector"))
+    training, common = job["training"], (job.dataset.train, job.seed, job.threads)
+    mined = training and (job.load("base", Detector), job.load("windows", Windows))
+    start = mined or train_cascade(job["cascade"], *common)
+    save(train_from(training, *start, *common), job.output("detector"))

@@ -23,33 +23,36 @@ def fitted_corrections(wildcards):
     return expand(INTROSPECTIVE / "seed{seed}/corrections.h5", **wildcards) if fitted else []
 
 
-def base_seeds(name):
-    return recipes(name)[config["introspective"]["experiment"]].seeds
+def scans(data, first_only=False):
+    """Each detector's name, row and seeds."""
+    seeds = recipes(data)[config["introspective"]["experiment"]].seeds
+    for name, row in settings(data)["introspective"]["detectors"].items():
+        yield name, row, seeds if row["every_seed"] and not first_only else seeds[:1]
 
 
 def inferences(wildcards, names=None):
     """Of every detector; or of those named, with the first seed alone."""
-    rows, seeds = settings(wildcards.data)["introspective"]["detectors"], base_seeds(wildcards.data)
     return [
         f"{INFERENCE}/{table}.csv".format(
-            **wildcards, seed=seed, detector=name, shard=f"{n + 1}of{rows[name]['shards']}"
+            **wildcards, seed=seed, detector=name, shard=f"{n + 1}of{row['shards']}"
         )
-        for name in names or rows
-        for seed in (seeds if rows[name]["every_seed"] and not names else seeds[:1])
-        for n in range(rows[name]["shards"])
+        for name, row, seeds in scans(wildcards.data, first_only=names)
+        if not names or name in names
+        for seed in seeds
+        for n in range(row["shards"])
         for table in ("detections", "windows", "seconds")
     ]
 
 
 def scanned_models(wildcards):
-    names = {row["scan"] for row in settings(wildcards.data)["introspective"]["detectors"].values()}
-    return expand(map(model_file, sorted(names)), **wildcards, seed=base_seeds(wildcards.data)[0])
+    used = {(row["scan"], seed) for _, row, seeds in scans(wildcards.data) for seed in seeds}
+    return [model_file(m).format(**wildcards, seed=n) for m, n in sorted(used) if m != "adaboost"]
 
 
 def labelled_detectors(wildcards):
     """As JSON without a `<`, since Snakemake's report prints a figure's params inside a script."""
-    rows = settings(wildcards.data)["introspective"]["detectors"].items()
-    shown = {name: {key: row[key] for key in ("label", "corrections")} for name, row in rows}
+    keys = "label", "corrections", "variant"
+    shown = {name: {key: row[key] for key in keys} for name, row, _ in scans(wildcards.data)}
     return json.dumps(shown, sort_keys=True).replace("<", r"\u003c")
 
 

@@ -54,6 +54,10 @@ def claims(rows: Sequence[Row], paper: Figures) -> Iterator[Claim]:
         if row.correction in ("isotonic", "plain_isotonic"):
             effect = f"{_METRICS['underconfidence']}: {row.label}"
             yield Claim("Isotonic is underconfident", effect, row.metrics["underconfidence"])
+    for row in rows:
+        if row.correction == "crossfitted_platt" and (own := named.get(f"{row.detector} none")):
+            statement = "Beyond the paper: Platt scaling beats a detector's own probabilities"
+            yield _exceeds(statement, "calibration_error", own, [row], paper)
 
 
 def _exceeds(statement: str, metric: str, row: Row, rivals: list[Row], paper: Figures) -> Claim:

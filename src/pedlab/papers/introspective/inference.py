@@ -32,7 +32,10 @@ class Inference:
     model: LatentModel | None = None
     """Or a model that gives scores and probabilities: the detector's own, or a second opinion."""
     sampled_share: float = 1.0
-    """Raw windows are binned from a uniform sample, but for a model's own windows of p > 0.5."""
+    """Raw windows are binned from a uniform sample, but for a model's own windows of p > 0.5.
+
+    With a share of 0, none is binned.
+    """
 
     @classmethod
     def of(
@@ -98,7 +101,8 @@ class Inference:
     def _binned(
         self, windows: ScoredWindows, scene: Scene, rng: np.random.Generator
     ) -> pd.DataFrame:
-        share = np.where((windows.scores > 0) & (not self._rescores), 1, self.sampled_share)
+        in_full = self.sampled_share > 0 and not self._rescores
+        share = np.where((windows.scores > 0) & in_full, 1, self.sampled_share)
         sampled = rng.random(len(share)) < share
         hit = on_people(windows[sampled].boxes(), scene.people)
         return pd.concat(

@@ -12,6 +12,11 @@ _PRINTED = (
 )
 _NAMES = {
     "adaboost_se_gp": "AdaBoost then SE-GP",
+    "modified_adaboost": "AdaBoost with test drift",
+    "random_se_gp": "SE-GP on random windows",
+    "random_linear_gp": "Linear GP on random windows",
+    "crossfitted_platt": "Platt, cross-fitted",
+    "crossfitted_isotonic": "Isotonic, cross-fitted",
     "driftless_sigmoid": "Sigmoid without drift",
     "none": "None",
 }
@@ -53,15 +58,17 @@ def seeds(text: pd.DataFrame) -> Sheet:
 
 
 def models(text: pd.DataFrame) -> Sheet:
-    """A row for each fitted model."""
-    text = text.assign(model=text["model"].map(label))
-    return Sheet(
-        [Panel(pivot(text, {"model": "Model"}, text["fact"].map(label), text["measured"]))]
-    )
+    """A row for each seed of each fitted model."""
+    text, keys = text.assign(model=text["model"].map(_name)), {"model": "Model", "seed": "Seed"}
+    return Sheet([Panel(pivot(text, keys, text["fact"].map(label), text["measured"]))])
+
+
+def _name(key: str) -> str:
+    return _NAMES.get(key) or label(key)
 
 
 def _named(text: pd.DataFrame) -> pd.DataFrame:
-    return text.assign(**text[list(_ROW)].map(lambda name: _NAMES.get(name) or label(name)))
+    return text.assign(**text[list(_ROW)].map(_name))
 
 
 def _panel(text: pd.DataFrame, cells: pd.Series, keys: dict[str, str], title: str) -> Panel:
@@ -73,5 +80,5 @@ def _panel(text: pd.DataFrame, cells: pd.Series, keys: dict[str, str], title: st
 LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("detector", "correction", "metric"): table1,
     ("detector", "correction", "metric", "seed"): seeds,
-    ("model", "fact"): models,
+    ("model", "fact", "seed"): models,
 }

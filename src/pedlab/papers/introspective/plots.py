@@ -1,5 +1,7 @@
 """Figs. 3 to 6. A row of Table I has the same colour and dashes in each."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -66,3 +68,12 @@ def plot_reliabilities(bins: pd.DataFrame, path: Path, counted: str, lowest: flo
                 lines = axes.plot(x, rows["precision"], markersize=4, **style)
                 if detector != panel:
                     axes.legend(lines, [detector.rpartition(", ")[2]], fontsize=8)
+
+
+PLOTS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    "3": plot_det,
+    "4": plot_entropies,
+    "5": partial(plot_reliabilities, counted="detections", lowest=0.5),
+    "6": partial(plot_reliabilities, counted="raw windows", lowest=0),
+}
+"""By the number of the paper's figure."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from pedlab.papers.introspective import confident
 from pedlab.reporting.seeds import Repeated, over_seeds
 
 _LABELS = {
+    "crossfitted_platt": "cross-fitted Platt",
+    "crossfitted_isotonic": "cross-fitted isotonic",
     "platt": "Platt",
     "plain_platt": "plain Platt",
     "plain_isotonic": "plain isotonic",
@@ -43,12 +45,14 @@ class Row:
     detector: str
     correction: str
     detector_label: str
-    detections: pd.DataFrame
     matches: Matches
-    windows: pd.DataFrame
+    detections: pd.DataFrame = field(default_factory=pd.DataFrame)
+    windows: pd.DataFrame = field(default_factory=pd.DataFrame)
     """`bin_windows` for each `scene`."""
-    seconds: np.ndarray
-    """For each scene."""
+    seconds: np.ndarray | None = None
+    """For each scene. A detector that was run elsewhere has only its `matches`."""
+    variant: bool = False
+    """The detector is not one of the paper's."""
     seed: str = "0"
     repeats: tuple["Row", ...] = ()
     """The same row from other training seeds."""
@@ -64,7 +68,7 @@ class Row:
     @property
     def in_paper(self) -> bool:
         """The other rows are variants, which show what a reading of the paper changes."""
-        return self.correction not in _VARIANTS
+        return not self.variant and self.correction not in _VARIANTS
 
     @property
     def panel(self) -> str:
@@ -79,9 +83,11 @@ class Row:
     @cached_property
     def metrics_of_seed(self) -> dict[str, Estimate]:
         own = {name: estimate(metric, self.matches) for name, metric in _METRICS.items()}
+        own |= summarise(self.matches)
+        if self.seconds is None:
+            return own
         totals = Resamples.of(self.matches).totals(self.seconds[:, None])
-        seconds = Estimate.of(totals[:, 0] / len(self.seconds))
-        return own | summarise(self.matches) | {"cpu_seconds_a_frame": seconds}
+        return own | {"cpu_seconds_a_frame": Estimate.of(totals[:, 0] / len(self.seconds))}
 
     def _label(self, correction: str) -> str:
         suffix = "" if correction == "none" else f", {_LABELS.get(correction, correction)}"
@@ -101,10 +107,12 @@ def read_rows(
         )
         detections["image"] = [dataset.test[scene].name for scene in detections["scene"]]
         detector, seed = folder.name, folder.parent.name.removeprefix("seed")
-        label, times = detectors[detector]["label"], seconds["seconds"].to_numpy()
+        label, variant = detectors[detector]["label"], detectors[detector]["variant"]
+        times = seconds["seconds"].to_numpy()
         for name in detectors[detector]["corrections"]:
             found, binned = (table[table["correction"] == name] for table in (detections, windows))
-            row = Row(detector, name, label, found, match_test(dataset, found), binned, times, seed)
+            matches = match_test(dataset, found)
+            row = Row(detector, name, label, matches, found, binned, times, variant, seed)
             seeds_of[row.name].append(row)
     return [replace(first, repeats=tuple(others)) for first, *others in seeds_of.values()]
 

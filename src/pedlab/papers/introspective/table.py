@@ -35,6 +35,11 @@ def seeds_table(rows: Iterable[Row], caveat: str) -> pd.DataFrame:
     )
 
 
-def models_table(facts: Figures, caveat: str) -> pd.DataFrame:
-    rows = [(model, *fact, caveat) for model, each in facts.items() for fact in each.items()]
-    return pd.DataFrame(rows, columns=["model", "fact", "measured", "data"])
+def models_table(facts: Mapping[tuple[str, str], Mapping[str, float]], caveat: str) -> pd.DataFrame:
+    """From the facts of each model and seed."""
+    rows = [
+        (model, fact, seed, value, caveat)
+        for (model, seed), each in facts.items()
+        for fact, value in each.items()
+    ]
+    return pd.DataFrame(rows, columns=["model", "fact", "seed", "measured", "data"])
