@@ -24,6 +24,7 @@ DETECTIONS = ["results/inria/acf/seed0/detections.csv", f"{ROW.format(0)}/detect
 def run(project, folder, targets, *settings):
     for name in ("resources", "results"):
         shutil.copytree(project.root / name, folder / name)
+    (folder / DETECTIONS[0]).unlink()
     (folder / "tiny.yaml").write_text(TINY_FAIRTRAIN)
     options = [folder / "tiny.yaml", "--config", *settings]
     return project.snakemake(*targets, "--directory", folder, config=options)
@@ -37,7 +38,7 @@ def inference(shard, shards):
 def whole(project, tmp_path_factory):
     """Two seeds, in one shard."""
     folder = tmp_path_factory.mktemp("whole")
-    run(project, folder, [TABLE, inference(1, 1)], "seeds=[0,1]")
+    run(project, folder, [TABLE, DETECTIONS[0], inference(1, 1)], "seeds=[0,1]")
     return folder
 
 
