@@ -186,6 +186,18 @@ def settings_apart_from_the_data():
     return "cfg/site.yaml", found_csv()
 
 
+def a_copy_without_the_training_images():
+    yolo("site/valid")
+    put("site/train.txt", "train/images/a.jpg")
+    put("site/data.yaml", "train: train.txt", "val: valid/images", "names: [van, person]")
+    return "site", found_csv()
+
+
+def a_tracker_writes_raw_scores_last():
+    rows = lambda n, _: join(n, 2, *VAN, -1, -1, 3.5), lambda n, box: join(n, 1, *box, -1, -1, 80.5)
+    return mot(), tracks(*rows)
+
+
 def cvat_darknet_export():
     for name, box in SHOTS:
         picture(f"task/obj_train_data/{name}.jpg")
@@ -409,6 +421,8 @@ def boxes_on_the_stored_pixels_of_a_sideways_photo():
         yolo_lists_from_another_machine,
         roboflow_yolo_folders_with_other_names,
         settings_apart_from_the_data,
+        a_copy_without_the_training_images,
+        a_tracker_writes_raw_scores_last,
         cvat_darknet_export,
         label_studio_yolo_with_its_notes,
         a_label_without_an_image,
@@ -502,6 +516,12 @@ def centres_in_the_annotations():
     return (coco(boxes=centres), found_csv()), "--dataset-box-format cxcywh"
 
 
+def percentages_from_label_studio():
+    rows = (join(n, *np.divide(box, (4, 3, 4, 3)), WIDTH, HEIGHT) for n, box in SHOTS)
+    put("truth.csv", "image,x,y,width,height,original_width,original_height", *rows)
+    return ("truth.csv", found_csv()), "--dataset-box-format percent"
+
+
 def mot_classes_without_their_list():
     found = tracks(lambda n, box: join(n, -1, *box, 0.9))
     return (mot(label=2, van=1), found), "--dataset-class 2"
@@ -543,6 +563,7 @@ def photos_resized_after_they_were_annotated():
         centres_called_x_and_y,
         x_and_y_swapped,
         centres_in_the_annotations,
+        percentages_from_label_studio,
         mot_classes_without_their_list,
         boxes_on_a_photo_that_is_upside_down,
         a_detector_that_ignores_exif,
@@ -564,6 +585,11 @@ def test_a_far_better_reading_is_refused_until_either_is_chosen(command, case):
 
 def track_ids_as_confidences():
     return (yolo(), yolo_results(lambda box, n: f"1 {shares(box)} {n + 1}")), "--score-column 6"
+
+
+def whole_percentages_in_a_later_column():
+    rows = lambda n, _: join(n, 2, *VAN, 1, 0, 12), lambda n, box: join(n, 1, *box, 1, 0, 93)
+    return (mot(), tracks(*rows)), "--score-column 9"
 
 
 def frames_from_zero():
@@ -594,6 +620,7 @@ def a_tracker_of_several_classes():
     "case",
     [
         track_ids_as_confidences,
+        whole_percentages_in_a_later_column,
         frames_from_zero,
         ids_from_zero,
         named_images_of_another_split,
@@ -654,3 +681,22 @@ def test_no_output_replaces_a_file_that_was_read(command, read):
 def test_a_repeated_key_in_the_settings_is_refused(command):
     site = yolo(names="names: [van, person]\nnames: [person, van]")
     assert "'names' is given twice" in command("evaluate", site, found_csv()).err
+
+
+def test_training_images_never_stand_in_for_an_absent_split(command):
+    site = yolo(names="train: images\nval: elsewhere/val\nnames: [van, person]")
+    assert "no images in its val" in command("evaluate", site, found_csv()).err
+
+
+def test_columns_that_are_not_used_are_named(command):
+    put("found.csv", "image,x,y,w,h,score,sort", *(join(n, *box, 1, 0) for n, box in SHOTS))
+    assert "unused columns (sort)" in command("evaluate", truth_csv(), "found.csv").out
+
+
+def test_the_error_page_and_the_paired_precisions(command):
+    put("none.csv", "image,x,y,w,h,score")
+    options = "--errors", "why.html", "--heights", "110..", "--json"
+    found, none = json.loads(command("evaluate", coco(), found_csv(), "none.csv", *options).out)
+    assert (found["pedestrians"], found["ap"], none["ap50_difference"]) == (3, 1, -1)
+    assert sum(kind["count"] for kind in none["errors"]["misses"].values()) == 3
+    assert "heights 110 to inf" in Path("why.html").read_text()

@@ -88,7 +88,7 @@ def _source_options(
         str | None, Option(metavar="NAME", help="The detections': xywh, xyxy, cxcywh, yxyx, ...")
     ] = None,
     dataset_box_format: Annotated[
-        str | None, Option(metavar="NAME", help="The annotations': xywh, xyxy or cxcywh.")
+        str | None, Option(metavar="NAME", help="The annotations': xywh, xyxy, cxcywh, percent.")
     ] = None,
     align: Annotated[
         str | None,

@@ -9,7 +9,8 @@ from typing import Literal
 from pedlab.datasets.splits import splits_named
 from pedlab.formats.folders import files_under
 
-BoxFormat = Literal["xywh", "xyxy", "cxcywh"]
+BoxFormat = Literal["xywh", "xyxy", "cxcywh", "percent"]
+"""`percent` is Label Studio's: `xywh` in hundredths of the image."""
 
 SPLITS = ("", "train", "val", "test")
 

@@ -1,5 +1,6 @@
 """A plain CSV of boxes: `image,x,y,w,h`, or `image,xmin,ymin,xmax,ymax`."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,12 +44,13 @@ class BoxCsv(StillsReader):
 
     def _add(self, found: Annotations, table: BoxTable, split: str) -> None:
         boxed = ~np.all([table.is_blank(role) for role in table.box_roles], axis=0)
-        boxes = table.boxes(self.box_format, boxed)
+        boxes = table.boxes("xywh" if self.box_format == "percent" else self.box_format, boxed)
         boxes = boxes if self.box_format else to_xywh(boxes, table.header.box_format)
         classes, names = table.classes(self.person_class)
         if "class" in table and names != {"": ""}:
             table.refuse("class", classes.each(lambda label: not label) & boxed, "names no class")
         found.names |= {key: name for key, name in names.items() if key}
+        found.dropped |= Counter(table.unused())
         flags, splits = table.text("ignore"), table.text("split", split)
         table.refuse(
             "ignore", flags.each(lambda cell: cell.lower() not in _YES + _NO), "is neither 0 nor 1"

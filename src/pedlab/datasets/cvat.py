@@ -47,9 +47,9 @@ class Cvat(StillsReader):
 
 def _add_video(found: Annotations, path: Path, root: Element, split: str) -> None:
     """CVAT writes a track's shape on every frame, and marks those on which it is absent."""
-    tasks = root.findall("meta/project/tasks/task") or root.findall("meta/*[size]")
-    if len(tasks) != 1:
-        raise PedlabError("it must describe one video; export each task by itself")
+    tasks = root.findall("meta/project/tasks/task") or root.findall("meta/job")
+    if len(tasks := tasks or root.findall("meta/task")) != 1 or tasks[0].find("size") is None:
+        raise PedlabError("it must describe one video, with its size; export each task by itself")
     (task,) = tasks
     first = int(task.findtext("start_frame") or 0)
     step = int(task.findtext("frame_filter", "").partition("step=")[2] or 1)

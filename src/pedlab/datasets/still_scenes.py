@@ -39,11 +39,9 @@ class Placed:
         """`person` tells, for each box of each still in turn, whether its class is wanted."""
         stills = found.stills
         written = _numbers([box for still in stills for box in still.boxes])
-        boxes = checked_boxes(to_xywh(written, found.box_format or "xywh"))
-        shares, open_format = (
-            found.shares or are_shares(written),
-            not found.box_format,
-        )
+        shares, open_format = found.shares or are_shares(written), not found.box_format
+        boxes, shares = _converted(written, shares, found.box_format or "xywh")
+        boxes = checked_boxes(boxes)
         image = np.repeat(np.arange(len(stills)), [len(still.labels) for still in stills])
         if open_format and not shares:
             _refuse_corners(boxes, np.array([s.size or (np.inf, np.inf) for s in stills])[image])
@@ -100,7 +98,8 @@ class Placed:
         )
         reread, doubts = partial(_reread, written, self.shares), []
         if self.open_format:
-            others = {each: partial(reread, each, align or "auto") for each in ("xyxy", "cxcywh")}
+            formats = ("xyxy", "cxcywh", "percent")
+            others = {each: partial(reread, each, align or "auto") for each in formats}
             doubts.append(Doubt("dataset_box_format", "xywh", others))
         if align is None and any(scene.image for scene in scenes):
             ways: tuple[Align, ...] = ("none", "upright", "stored", "resize")
@@ -117,10 +116,16 @@ def _reread(
 ) -> np.ndarray:
     boxes, declared = written[scene.name]
     image = os.fspath(scene.image) if scene.image else None
+    boxes, shares = _converted(boxes, shares, box_format)
     try:
-        return aligned(to_xywh(boxes, box_format), declared, shares, image, align)[0]
-    except PedlabError:  # a damaged image
+        return aligned(boxes, declared, shares, image, align)[0]
+    except PedlabError:  # a damaged image, or an unknown size
         return scene.people
+
+
+def _converted(boxes: np.ndarray, shares: bool, box_format: str) -> tuple[np.ndarray, bool]:
+    """As x, y, w, h, and whether those are shares of the image."""
+    return (boxes / 100, True) if box_format == "percent" else (to_xywh(boxes, box_format), shares)
 
 
 def _numbers(boxes: list[Sequence[float]]) -> np.ndarray:

@@ -1,12 +1,13 @@
 """What Ultralytics' `data.yaml` and Darknet's `obj.data` say: the classes and the splits."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.splits import split_word
 from pedlab.formats.folders import files_under
 from pedlab.formats.image_names import endings, plain_name
 from pedlab.formats.text import read_lines, read_yaml, reading
@@ -63,35 +64,37 @@ class YoloConfig:
         splits: dict[str, str] = {}
         for key, split in _SPLIT_KEYS.items():
             entries = self.settings.get(key) or []
-            for entry in map(str, entries if isinstance(entries, list) else [entries]):
-                path = self._find(entry)
-                if path is None and split != "test":  # Roboflow names a test split that is absent
-                    raise PedlabError(f"{self.files[0]}: {key} is {entry!r}, which is not there")
-                if path is None:
-                    continue
-                folder = os.path.relpath(path if path.is_dir() else path.parent, self.root)
-                start = "" if folder == "." else plain_name(f"{folder}/_")[:-1]
-                if path.is_dir():
-                    splits |= {
-                        image: split for name, image in plain.items() if name.startswith(start)
-                    }
-                    continue
-                self.files.append(path)
-                lines = [plain_name(line) for line in read_lines(path) if line]
-                ends = ((start + line, *endings(line)) for line in lines)
-                known = [next((name for name in end if name in plain), None) for end in ends]
-                if lines and not any(known):
-                    raise PedlabError(f"none of the images that {path} lists is under {self.root}")
-                splits |= {plain[name]: split for name in known if name}
-                self.absent += known.count(None)
+            for entry in entries if isinstance(entries, list) else [entries]:
+                if path := self._find(str(entry)):
+                    splits |= {plain[name]: split for name in self._listed(path, plain)}
+        # A copy may lack some of the splits, but training images must not stand in for the others.
+        held_out = self.settings.get("val") or self.settings.get("valid")
+        if held_out and set(splits.values()) == {"train"}:
+            raise PedlabError(f"{self.files[0]}: there are no images in its val, {held_out!r}")
         return splits
+
+    def _listed(self, path: Path, names: Collection[str]) -> list[str]:
+        """The names that lie in a folder, or that a file lists."""
+        folder = os.path.relpath(path if path.is_dir() else path.parent, self.root)
+        start = "" if folder == "." else plain_name(f"{folder}/_")[:-1]
+        if path.is_dir():
+            return [name for name in names if name.startswith(start)]
+        self.files.append(path)
+        lines = [plain_name(line) for line in read_lines(path) if line]
+        known = [
+            next((name for name in (start + line, *endings(line)) if name in names), None)
+            for line in lines
+        ]
+        self.absent += known.count(None)
+        return [name for name in known if name]
 
     def _find(self, entry: str) -> Path | None:
         name = entry.replace("\\", "/").rstrip("/")
         if name in ("", "."):
             return self.root
-        inside = (ending for ending in endings(name) if not ending.startswith(("/", "../")))
-        return next((self.root / e for e in inside if e and (self.root / e).exists()), None)
+        inside = (end for end in endings(name) if end and not end.startswith(("/", "../")))
+        whole = (end for end in inside if split_word([end]) == split_word([name]))
+        return next((self.root / end for end in whole if (self.root / end).exists()), None)
 
 
 def _find_settings(folder: Path) -> Path | None:

@@ -15,15 +15,16 @@ _NAMES = {
     "imgpath imgname imname imageid imgid",
     "score": "score confidence conf scores confidencescore detectionscore",
     "probability": "probability",
-    "class": "class label category cls labels classid categoryid labelid classindex clsid",
+    "class": "class label category cls labels classid categoryid labelid classindex classidx "
+    "classnumber clsid catid objectclass",
     "name": "classname categoryname labelname name",
     "ignore": "ignore ignored iscrowd difficult isgroupof",
     "split": "split subset",
     "sequence": "sequence video videoid videoname",
     "frame": "frame frameid frameindex frameidx framenumber frameno",
     "visibility": "visibility visratio",
-    "image_width": "imagewidth imgwidth",
-    "image_height": "imageheight imgheight",
+    "image_width": "imagewidth imgwidth originalwidth",
+    "image_height": "imageheight imgheight originalheight",
     "bbox": "bbox box",
 }
 _BOX_NAMES = {

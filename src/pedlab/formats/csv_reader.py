@@ -30,4 +30,5 @@ def read_csv_rows(path: Path, person_class: PersonClass, box_format: str | None)
         class_names=names,
         box_format=table.header.box_format,
         extras=extras,
+        dropped=table.unused(),
     )

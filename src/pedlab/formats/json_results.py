@@ -107,7 +107,7 @@ def _entry(fields: Any, number: int) -> _Entry:
 
 def _coco_rows(batches: Iterator[list[_Entry]], names: dict[str, str]) -> Rows:
     images, classes = new_numbering(), new_numbering()
-    parts, named = [], False
+    columns, named = [bytearray() for _ in range(4)], False  # these grow without being copied
     for batch in batches:
         labels = [entry.category_id for entry in batch]
         if batch and batch[0].category_name:
@@ -115,15 +115,14 @@ def _coco_rows(batches: Iterator[list[_Entry]], names: dict[str, str]) -> Rows:
             named_as = dict(zip(labels, (entry.category_name for entry in batch), strict=True))
             names |= {class_key(label): name for label, name in named_as.items()}
         named = named or any(entry.file_name for entry in batch[:1])
-        parts.append(
-            (
-                np.array([images[e.file_name or e.image_id] for e in batch], np.int32),
-                np.fromiter(map(classes.__getitem__, labels), np.int32, len(batch)),
-                np.fromiter(chain.from_iterable([e.bbox for e in batch]), float, 4 * len(batch)),
-                np.fromiter([e.score for e in batch], float, len(batch)),
-            )
-        )
-    image, label, boxes, scores = map(np.concatenate, zip(*parts, strict=True))
+        codes = [images[entry.file_name or entry.image_id] for entry in batch]
+        numbers = chain.from_iterable([entry.bbox for entry in batch])
+        columns[0] += np.array(codes, np.int32).data
+        columns[1] += np.fromiter(map(classes.__getitem__, labels), np.int32, len(batch)).data
+        columns[2] += np.fromiter(numbers, float, 4 * len(batch)).data
+        columns[3] += np.array([entry.score for entry in batch], float).data
+    image, label = (np.frombuffer(column, np.int32) for column in columns[:2])
+    boxes, scores = (np.frombuffer(column, float) for column in columns[2:])
     if None in images:
         raise PedlabError(f"entry {(image == images[None]).argmax() + 1} has no image_id")
     return Rows(

@@ -1,6 +1,6 @@
 """Any detector's results, as `image, x, y, w, h, score[, probability]` on a test set's scenes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,23 +12,15 @@ from pedlab.core.boxes import BOX_FORMATS, are_shares, checked_boxes, to_xywh
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import AnyPath
 from pedlab.core.scenes import Dataset, Scene
-from pedlab.formats.classes import NoSuchClass, PersonClass, describe_class, means_person
+from pedlab.formats.classes import NoSuchClass, PersonClass, describe_class
 from pedlab.formats.columns import SIDES
-from pedlab.formats.image_names import IMAGE_IDS, UNSCORED, Locator
-from pedlab.formats.readings import Reading, Readings, Rival
+from pedlab.formats.image_names import UNSCORED, Locator
+from pedlab.formats.readings import Reading, Readings
 from pedlab.formats.result_classes import ResultClasses, choose_classes
 from pedlab.formats.result_files import read_rows, recognise_results
 from pedlab.formats.rows import Rows
+from pedlab.formats.settling import image_meanings, settle
 from pedlab.formats.text import reading
-
-_UNSHIFTED = [{"image_ids": way} for way in ("name", "id", "stem", "frame")]
-_FIELDS = {  # where an option's name is not that of an argument of `read_results`
-    "class": "person_class",
-    "split": "the reader's test_split",
-    "align": "the reader's align",
-    "dataset_class": "the reader's person_class",
-    "dataset_box_format": "the reader's box_format",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +146,11 @@ def _matched(
 ) -> Results:
     parts = {dataset.split: dataset.test, **(dataset.unscored or {"training": dataset.train})}
     places = cache(Locator(rows.images.values, parts, dataset.lengths).places)
-    ways = [image_ids] if image_ids else _ways(rows, dataset, lambda w: places(w, dataset.split))
+    ways = (
+        [image_ids]
+        if image_ids
+        else image_meanings(rows, dataset, lambda w: places(w, dataset.split))
+    )
     choices = {
         "split": [dataset.split, *dataset.rival_splits],
         "image_ids": ways,
@@ -164,60 +160,26 @@ def _matched(
     shares = rows.shares or are_shares(rows.columns[choices["score_column"][0]].boxes)
     scale = cache(_size) if shares else None
     readings = Readings(rows, dataset, choices, classes.people, classes.others, places, scale)
-    taken, rival = readings.literal, readings.best_rival()
-    complaint = places(ways[0], dataset.split).complaint
-    if rival and complaint and rival.changes in _UNSHIFTED:
-        taken |= rival.changes  # the files rule the literal reading out, and bear this one out
-    elif complaint or classes.complaint:
-        possible = (way for way in ways if not places(way, dataset.split).complaint)
-        advice = rival and f". It fits the annotations with {_advice(rival, dataset)}"
-        if complaint and not rival and (way := next(possible, None)):
-            advice = f". Each of its images is known with --image-ids {way}"
-        raise PedlabError(f"{complaint or classes.complaint}{advice or ''}")
-    elif rival:
-        literal = taken | {"class": " --class ".join(sorted(classes.people))}
-        insisting = _options({setting: literal[setting] for setting in rival.changes}, dataset)
-        raise PedlabError(
-            f"it fits the annotations far better with {_advice(rival, dataset)}, "
-            f"than with {insisting}, which finds {rival.literally_found}. Give whichever is right"
-            f" (in Python and config: {', '.join(_FIELDS.get(s, s) for s in rival.changes)})"
-        )
+    taken = settle(readings, classes.complaint)
 
     positions = places(taken["image_ids"], dataset.split).positions
     reasons, start = {"rows on frames that are not scored": positions == UNSCORED}, 0
     for name, scenes in parts.items():
         if start:
-            reasons[f"rows on {name} images"] = (start <= positions) & (
-                positions < start + len(scenes)
-            )
+            there = (start <= positions) & (positions < start + len(scenes))
+            reasons[f"rows on {name} images"] = there
         start += len(scenes)
     positions = np.where(positions < len(dataset.test), positions, UNSCORED)
     sizes = scale and np.array([scale(dataset.test[at]) if at >= 0 else (0, 0) for at in positions])
     names = [scene.name for scene in dataset.test]
     results = _results(rows, kind, classes, taken, positions, names, sizes, reasons)
     if len(rows.images.codes) and (positions == UNSCORED).all():
-        there = [s for s in dataset.rival_splits if reasons[f"rows on {s} images"].any()]
+        splits = [s for s in dataset.rival_splits if reasons[f"rows on {s} images"].any()]
         raise PedlabError(
             f"none of its detections is on a scored image, such as {names[0]}"
-            + (f"; give --split {there[0]} to score the images that they are on" if there else "")
+            + (f"; give --split {splits[0]} to score the images that they are on" if splits else "")
         )
     return results
-
-
-def _ways(rows: Rows, dataset: Dataset, places: Callable) -> list[str]:
-    """The first customary meaning that knows every image, and then all the others."""
-    customary = list(rows.image_ids)
-    first = rows.images.values[0] if rows.images.values else ""
-    if dataset.lengths and first.rpartition("#")[2].isdecimal() and "#" in first:
-        customary = ["frame"]
-    numbered = first.rpartition("#")[2].isdecimal()
-    has_ids = dataset.test[0].coco_id is not None
-    usable = {"id": has_ids, "frame": bool(dataset.lengths), "position": numbered}
-    customary = [way for way in customary if usable.get(way, True)] or ["name"]
-    usable["id"] = has_ids and numbered
-    literal = next((way for way in customary if not places(way).complaint), customary[0])
-    others = [way for way in IMAGE_IDS if way != literal and usable.get(way.rstrip("+-1"), True)]
-    return [literal, *sorted(others, key=lambda way: not way.startswith(literal))]
 
 
 def _results(
@@ -271,15 +233,3 @@ def _size(scene: Scene) -> tuple[int, int]:
         )
     height, width = scene.size[::-1] if scene.size else scene.read().shape[:2]
     return width, height
-
-
-def _advice(rival: Rival, dataset: Dataset) -> str:
-    return f"{_options(rival.changes, dataset)}, which finds {rival.found} of {rival.people} people"
-
-
-def _options(settings: Reading, dataset: Dataset) -> str:
-    people = [dataset.classes[key] or key for key in dataset.person_classes if key]
-    if "class" in settings and people and not all(map(means_person, people)):
-        settings = {**settings, "dataset_class": people[0]}  # or the number would apply to both
-    options = (f"--{name.replace('_', '-')} {value}" for name, value in settings.items())
-    return " ".join(options)

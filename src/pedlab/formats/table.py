@@ -14,7 +14,7 @@ import numpy as np
 
 from pedlab.core.boxes import to_xywh
 from pedlab.core.errors import PedlabError
-from pedlab.formats.classes import PersonClass, asked_classes, class_key, means_person
+from pedlab.formats.classes import PersonClass, asked_classes, class_key, means_person, plain_class
 from pedlab.formats.coded import Coded, new_numbering
 from pedlab.formats.columns import BOX_COLUMNS, SIDES, column_roles, plain_names
 from pedlab.formats.number_rows import number_or_nan
@@ -112,11 +112,7 @@ class BoxTable:
         """
         asked = {name for name in asked_classes(wanted) if not name.isdecimal()}
         known = [self.text(role) for role in ("class", "name") if role in self]
-        telling = [
-            column
-            for column in (*known, *self._spare_text())
-            if any(means_person(cell) or cell.lower() in asked for cell in column.values[:2000])
-        ]
+        telling = [column for column in (*known, *self._spare_text()) if _tells(column, asked)]
         usable = [column for column in known if any(column.values)] + telling
         if not usable:
             return self.text(""), {"": ""}
@@ -128,6 +124,18 @@ class BoxTable:
             labels, first = names, np.arange(len(names.values))
         spelled = [class_key(names.values[code]) for code in first.tolist()]
         return labels, dict(zip(labels.values, spelled, strict=True))
+
+    def unused(self) -> dict[str, int]:
+        """The columns that have no role and name no person, as an entry for a report."""
+        taken = {*self.header.positions.values()}
+        taken |= {
+            at
+            for at, c in self.columns.items()
+            if at not in taken and isinstance(c, Coded) and _tells(c, set())
+        }
+        spare = [cell.strip() for at, cell in enumerate(self.header.cells) if at not in taken]
+        spare = [cell for cell in spare if cell]
+        return {f"unused columns ({', '.join(spare)})": len(spare)} if spare else {}
 
     def refuse(self, role: str, wrong: np.ndarray, reason: str) -> None:
         """Name the line and the cell of the first wrong row, if there is one."""
@@ -249,6 +257,11 @@ def _refuse_ambiguous_commas(table: BoxTable) -> None:
         reason = "has an ambiguous comma; use one decimal mark and no thousands marks"
         for role, column in columns.items():
             table.refuse(role, column.each(lambda cell: "," in cell), reason)
+
+
+def _tells(column: Coded, asked: set[str]) -> bool:
+    """Whether a column names people or a class that was asked for. One of ids is not read far."""
+    return any(means_person(cell) or plain_class(cell) in asked for cell in column.values[:2000])
 
 
 def _unquoted(cell: str) -> str:

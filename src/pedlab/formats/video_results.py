@@ -48,7 +48,8 @@ def read_video_rows(
     images = Coded(keys, np.concatenate(codes))
     columns, classes = {"": Columns(values[:, 1:5], values[:, 5])}, Coded.constant("", len(values))
     if kind == "mot":
-        columns, classes = _mot_columns(values, score_column), _mot_classes(values)
+        with reading(path):
+            columns, classes = _mot_layout(values, score_column)
     return Rows(images, image_ids, columns, classes, dropped=dropped)
 
 
@@ -62,23 +63,34 @@ def video_files(path: Path) -> list[Path]:
     return files
 
 
-def _mot_columns(values: np.ndarray, asked: str | None) -> dict[str, Columns]:
-    """Trackers that fill column 7 with one number put the confidence, if any, further on."""
-    later = [at for at in range(7, values.shape[1]) if (values[:, at] % 1).any()]
-    rates = [at for at in later if values[:, at].min() >= 0 and values[:, at].max() <= 1]
-    filled = len(values) and not (values[:, 6] % 1).any() and np.ptp(values[:, 6]) == 0
-    order = [*(rates if filled else ()), 6, *later]
-    order += [at for at in range(7, values.shape[1]) if str(at + 1) == asked]
-    return {str(at + 1): Columns(values[:, 2:6], values[:, at]) for at in order}
+def _mot_layout(values: np.ndarray, asked: str | None) -> tuple[dict[str, Columns], Coded]:
+    """The columns that may hold the score, and the classes.
 
-
-def _mot_classes(values: np.ndarray) -> Coded:
-    """Column 8 is the class, unless it is a filler or the start of a place in the world."""
-    if values.shape[1] > 7 and not (values[:, 7] % 1).any():
-        labels, codes = np.unique(values[:, 7].astype(int), return_inverse=True)
-        if len(labels) > 1:
-            return Coded([str(label) for label in labels], codes)
-    return Coded.constant("", len(values))
+    Some trackers put a filler or the class in column 7 and the confidence further on. Column 8 is
+    the class, unless it is a filler or the start of a place in the world.
+    """
+    varying = [at for at in range(6, values.shape[1]) if len(values) and np.ptp(values[:, at])]
+    real = [at for at in range(6, values.shape[1]) if (values[:, at] % 1).any()]
+    rates = [at for at in real if values[:, at].min() >= 0 and values[:, at].max() <= 1]
+    score = 6 if 6 in real else next(iter(rates or (real if len(real) == 1 else ())), 6)
+    whole = [at for at in varying if at not in real]
+    if (
+        asked is None
+        and score == 6
+        and 6 not in varying + real
+        and (later := [at + 1 for at in whole if at > 7])
+    ):
+        raise PedlabError(
+            f"its scores in column 7 are all equal, while column {later[0]} varies; "
+            f"give --score-column {later[0]} or --score-column 7"
+        )
+    given = [at for at in range(6, values.shape[1]) if str(at + 1) == asked]
+    order = [*given, score, *real]
+    columns = {str(at + 1): Columns(values[:, 2:6], values[:, at]) for at in order}
+    for at in (at for at in (7, 6) if at in whole and at != order[0]):
+        labels, codes = np.unique(values[:, at].astype(int), return_inverse=True)
+        return columns, Coded([str(label) for label in labels], codes)
+    return columns, Coded.constant("", len(values))
 
 
 def _video_path(file: Path) -> tuple[str, ...]:
