@@ -46,7 +46,7 @@ introspective:
     rvm:
       <<: *growing
       scenes: 60
-      learner: {kind: rvm, lengths: [0.25, 0.35, 0.5, 0.7]}
+      learner: {kind: rvm, lengths: [0.4, 0.6, 0.9]}
       scout: {kind: rvm, lengths: [1], rounds: 10}
     random_se_gp:
       <<: &unmined {<<: *growing, rounds: 0, scenes: 1}
