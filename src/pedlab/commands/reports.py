@@ -18,6 +18,7 @@ Report = dict[str, Any]
 
 
 def with_intervals(estimates: Mapping[str, Estimate]) -> Report:
+    """Each value under its name, and its interval under `NAME_interval`."""
     report: Report = {}
     for name, estimate in estimates.items():
         defined = not isnan(estimate.value)  # JSON has no NaN
@@ -27,6 +28,7 @@ def with_intervals(estimates: Mapping[str, Estimate]) -> Report:
 
 
 def show(report: Report, name: str, style: str, interval: str = " ({} to {})") -> str:
+    """A value and its interval in the format `style`, or nothing if it is undefined."""
     if report.get(name) is None:
         return ""
     ends = (format(end, style) for end in report[f"{name}_interval"])
@@ -34,11 +36,13 @@ def show(report: Report, name: str, style: str, interval: str = " ({} to {})") -
 
 
 def align(rows: Sequence[Sequence[object]]) -> list[str]:
+    """Lines in which the columns stand under each other."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
 
 
 def caveat_lines(caveat: str) -> list[str]:
+    """The sentence for synthetic or partial data, if the data is either."""
     return [f"Measured on {caveat}."] if caveat else []
 
 

@@ -58,14 +58,17 @@ def checked_boxes(rows: ArrayLike) -> np.ndarray:
 
 
 def from_centres(boxes: np.ndarray) -> np.ndarray:
+    """From rows of centre x, centre y, w, h."""
     return np.hstack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, 2:]])
 
 
 def to_centres(boxes: np.ndarray) -> np.ndarray:
+    """To rows of centre x, centre y, w, h."""
     return np.hstack([boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:]])
 
 
 def from_corners(boxes: np.ndarray) -> np.ndarray:
+    """From rows of left, top, right, bottom."""
     return np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]])
 
 

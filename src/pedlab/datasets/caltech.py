@@ -41,6 +41,7 @@ class Caltech(Reader):
     frame_size: tuple[parts.Count, parts.Count] = (640, 480)
 
     def check(self) -> None:
+        """Both set-ups must exist."""
         super().check()
         CALTECH.setup_name(self.train_setup)
 

@@ -23,6 +23,8 @@ _INRIA = "ftp://ftp.inrialpes.fr/pub/lear/douze/data/INRIAPerson.tar"
 
 @dataclass(frozen=True)
 class Source:
+    """Where a data set is published, and what a whole copy holds."""
+
     kind: str
     """Its reader."""
     folder: str

@@ -17,6 +17,8 @@ _LABEL = re.compile(r'"(?:PAS)?(.*?)"', re.IGNORECASE)
 
 
 class Annotation(NamedTuple):
+    """One image's objects, and its width and height if they are given."""
+
     boxes: np.ndarray
     """(n, 4) rows of x, y, w, h, where w = xmax - xmin as in the Caltech benchmark's INRIA."""
     labels: list[str]
@@ -25,6 +27,7 @@ class Annotation(NamedTuple):
 
 
 def read_annotation(path: Path) -> Annotation:
+    """Read one file, which must have as many boxes as it declares."""
     try:
         text = path.read_text(encoding="latin-1")
     except OSError as error:

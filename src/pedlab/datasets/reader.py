@@ -32,6 +32,7 @@ class Reader(Part, ABC):
     """Reshape boxes to this width over height before they are matched. 0 leaves them."""
 
     def check(self) -> None:
+        """The set-up must exist, and bounds must rise."""
         if self.setup is not None:
             self.benchmark.setup_name(self.setup)
         for name, bounds in (("heights", self.heights), ("visibility", self.visibility)):

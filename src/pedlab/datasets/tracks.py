@@ -13,6 +13,8 @@ MAX_FRAMES = 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class TrackReader(SplitReader):
+    """The base of the readers of MOT and PETS."""
+
     min_visibility: Share = 0.65
     """In training scenes, people who are less visible become ignore regions."""
 

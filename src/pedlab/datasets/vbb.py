@@ -13,6 +13,8 @@ _OBJECT = np.dtype([(name, object) for name in ("id", "pos", "occl", "lock", "po
 
 
 class Labelled(NamedTuple):
+    """One object in one frame. Boxes are x, y, w, h."""
+
     label: str
     box: Sequence[float]
     visible: Sequence[float] = (0, 0, 0, 0)
