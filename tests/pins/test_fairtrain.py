@@ -135,3 +135,45 @@ def test_detector(pin, pool, space, features, detections, final):
 @pytest.mark.parametrize("of_union", [False, True])
 def test_suppression(pin, crowd, of_union):
     pin(kept=np.column_stack(build({"kind": "threshold_nms", "of_union": of_union})(*crowd)))
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("on_people", 0.25), ("nearest_person", True), ("even_scales", True)]
+)
+def test_readings_of_the_pool(pin, digest, drawn, features, field, value):
+    selection = build(SELECTION | {"negatives": 200, field: value})
+    pin(0.02, X=digest(selection.select(drawn.train, features, default_rng(0)).X))
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("most_dropped", 0.7), ("least_recall", 1), ("spare_parents", 40)]
+)
+def test_readings_of_the_cascade(pin, pool, space, field, value):
+    cascade = build(CASCADE | {"objective": {"kind": "recall"}, field: value})
+    stage = cascade.train_stage(0, space, first_sets(pool), default_rng(0))
+    pin(passed=[stage.recall, stage.negatives_passed], scores=scores(stage.rejector, space))
+
+
+@pytest.mark.parametrize("field", ["by_vote", "mean_score"])
+def test_readings_of_the_rejectors(pin, pool, space, features, detections, field):
+    first, final = (space.fit(build(ADABOOST), pool.samples, default_rng(seed)) for seed in (0, 1))
+    stages = {"edge_filter": pool.edge_filter, "stages": [first], "final": final}
+    parts = {
+        "classifier": {"kind": "rejectors", **stages, "threshold": 0.58, field: True},
+        "suppression": {"kind": "threshold_nms"},
+    }
+    pin(1e-3, detections=detections(build({"kind": "detector", "features": features, **parts})))
+
+
+def test_readings_of_suppression(pin, crowd):
+    changes = {"mean_score": True, "height_weight": 1.7, "then": {"kind": "greedy_nms"}}
+    suppression = build({"kind": "threshold_nms", "of_union": True, **changes})
+    pin(kept=np.column_stack(suppression(*crowd)))
+
+
+def test_out_of_bag_weights(pin, digest, pool, space):
+    em = {"kind": "noisy_em", "learner": ADABOOST, "objective": {"kind": "window_lamr"}}
+    em |= {"iterations": 20, "first_share": 0.2, "weighting": "out_of_bag"}
+    sets = first_sets(pool)
+    run = build(em).run(space, sets.training, sets.validation, default_rng(0))
+    pin(scores=run.scores, weights=digest(run.weights))
