@@ -83,7 +83,7 @@ class Rejectors(Part):
         The rows may come from a scan at a lower threshold, so one scan can serve many settings.
         """
         if self.stages:
-            accepted = (scores[:, :-1] >= self.least_scores).all(axis=1)
+            accepted = np.asarray((scores[:, :-1] >= self.least_scores).all(axis=1))
         else:
             accepted = scores[:, 0] > 0
         return accepted, scores[accepted].mean(axis=1) if self.mean_score else scores[accepted, -1]
@@ -107,8 +107,8 @@ class Rejectors(Part):
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
         """Each mask of `survivors`, with the scores that the rejectors so far gave its windows."""
-        alive, so_far = self.edge_filter.mask(maps, grid), []
-        yield alive, []
+        alive, so_far = self.edge_filter.mask(maps, grid), list[np.ndarray]()
+        yield alive, so_far
         for stage, least in zip(self.stages, self.least_scores, strict=True):
             _, scores = _scores(stage, maps, offsets, alive)
             passed, alive = scores >= least, alive.copy()

@@ -181,7 +181,7 @@ def _halves(upper: ArrayLike, columns: int) -> np.ndarray:
     mask = np.zeros(columns, bool)
     mask[np.asarray(upper)] = True
     if mask.all() or not mask.any():
-        raise ValueError(f"each half needs some of the {columns} columns, but `upper` is {upper}")
+        raise ValueError(f"each half needs some of the {columns} columns, but `upper` is {upper!r}")
     return mask
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Scene
 from pedlab.learners.adaboost import AdaBoost
+from pedlab.learners.model import Model
 from pedlab.learners.random_forest import RandomForest
 from pedlab.recipes import fairtrain
 from pedlab.recipes.holdout import Holdout
@@ -61,10 +62,14 @@ def _fits(
     if not hasattr(cv2, "ml"):
         raise PedlabError("the control needs cv2.ml, which OpenCV 5 has only in its contrib wheel")
     cv2.setRNGSeed(int(rng.integers(2**31)))
-    for ours, theirs in ((boosting, _boost), (forest, _rtrees)):
-        model = ours.fit(X, y, rng)
-        yield lambda windows, model=model: model.confidence(model.decision_function(windows))
-        yield theirs(ours, X, y)
+    yield _ours(boosting.fit(X, y, rng))
+    yield _boost(boosting, X, y)
+    yield _ours(forest.fit(X, y, rng))
+    yield _rtrees(forest, X, y)
+
+
+def _ours(model: Model) -> _Scorer:
+    return lambda windows: model.confidence(model.decision_function(windows))
 
 
 def _boost(like: AdaBoost, X: np.ndarray, y: np.ndarray) -> _Scorer:
@@ -78,6 +83,7 @@ def _boost(like: AdaBoost, X: np.ndarray, y: np.ndarray) -> _Scorer:
     def votes(windows: np.ndarray) -> np.ndarray:
         flags = cv2.ml.DTREES_PREDICT_SUM | cv2.ml.STAT_MODEL_RAW_OUTPUT
         sums = model.predict(windows.astype(np.float32), flags=flags)[1].ravel()
+        # OpenCV does not say what the whole vote is, so the greatest sum stands for it.
         return 0.5 + sums / (2 * np.abs(sums).max())
 
     return votes
