@@ -15,6 +15,7 @@ import pytest
 from PIL import Image
 
 import pedlab
+from pedlab.calibration.isotonic import Isotonic
 from pedlab.commands.sources import Sources
 from pedlab.datasets.images import read_image
 from pedlab.datasets.mot import Mot
@@ -281,6 +282,27 @@ def test_every_format_is_read_back_with_namesakes_apart(command, kind, out):
     unmatched = Sources().unmatched(Path(out), Path("data")).table
     np.testing.assert_array_equal(unmatched.iloc[:, 1:], found.iloc[:, 1:])
     assert unmatched["image"].nunique() == 6
+
+
+@pytest.mark.parametrize(("kind", "out"), [("coco", "d.json"), ("yolo", "d"), ("mot", "d")])
+def test_level_probabilities_keep_the_order_across_images(command, detector, kind, out):
+    scores = np.random.default_rng(0).permutation(np.linspace(-30, 120, 300)).reshape(3, 100)
+    scores[1] = scores[0] + 1e-4
+    isotonic = Isotonic(np.array([0.0, 10, 50, 60]), np.array([0, 0.5, 0.5, 1]))
+    waiting = iter(scores)
+
+    def detect(image, min_height):
+        score = next(waiting)
+        rows = [*np.full((4, 100), 20.0), score, isotonic.predict_proba(score)]
+        return np.rec.fromarrays(rows, names="x,y,w,h,score,probability")
+
+    detector.detect = detect
+    red_sequence("data/day")
+    assert command("detect", "data", "--format", kind, "--out", out, "--threads", 1).status == 0
+    written = Sources().unmatched(Path(out), Path("data")).table["score"].to_numpy()
+    assert (np.diff(written[scores.ravel().argsort()]) > 0).all()
+    assert written.min() >= 0 and written.max() <= 1
+    np.testing.assert_allclose(written, isotonic.predict_proba(scores.ravel()), atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,12 @@ from pedlab.core.files import atomic_path
 from pedlab.formats.folders import files_under
 from pedlab.formats.json_results import json_lines
 from pedlab.formats.number_rows import number_or_nan, split_fields
-from pedlab.formats.result_writers import check_destination
+from pedlab.formats.result_writers import check_destination, untied
 from pedlab.formats.results import Results
 from pedlab.formats.table import data_rows, find_header
 from pedlab.formats.text import read_json
 from pedlab.formats.video_results import video_files
 from pedlab.formats.yolo_rows import CLASS_LISTS
-
-_ORDER_KEEPING = 1e-7  # the share of a confidence that is its score's rank
 
 Change = tuple[float, float, bool] | None
 """A row's score, its probability and whether it stays; None for a row of another class."""
@@ -46,8 +44,7 @@ def write_rescored(
     """
     score = results.table["score"].to_numpy()
     if results.format != "csv":
-        rank = np.unique(score, return_inverse=True)[1]
-        probability = probability + _ORDER_KEEPING * (rank / len(rank) - probability)
+        probability = untied(probability, score)
     changes = _in_file_order(results.kept, score, probability, stays)
     with atomic_path(out) as partial:
         if results.format == "csv":

@@ -1,7 +1,7 @@
 """Writing detections for other tools, whose formats have room for one number a box.
 
 That number is the probability, since trackers and viewers set their thresholds in 0..1. It keeps
-every digit, because rounding would create ties.
+every digit and its ties are parted, because other tools also rank by it.
 """
 
 import json
@@ -72,6 +72,16 @@ def write_results(
                     file.writelines(_lines(kind, result, category or 0))
 
 
+def untied(probability: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """(n,) probabilities, each moved by under 1e-6 so that equal ones keep their scores' order.
+
+    An isotonic curve is level in stretches, and a sigmoid rounds to 1. The move depends on the
+    score alone, so the order holds across images and files too.
+    """
+    size = np.arcsinh(score, dtype=float)
+    return probability + 1e-6 * (0.5 + 0.5 * size / (1 + np.abs(size)) - probability)
+
+
 def _is_replaceable(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(4096)
@@ -81,9 +91,9 @@ def _is_replaceable(path: Path) -> bool:
 
 def _rows(detections: np.ndarray, kind: str) -> Iterator[tuple[float, ...]]:
     """The box, and the probability or, for want of a calibrator, the score."""
-    numbers = detections["score"]
+    numbers, probability = detections["score"], detections["probability"]
     if kind != "caltech":  # whose tools only rank, and whose result files hold raw scores
-        numbers = np.where(np.isnan(detections["probability"]), numbers, detections["probability"])
+        numbers = np.where(np.isnan(probability), numbers, untied(probability, numbers))
     return zip(*(detections[side].tolist() for side in "xywh"), numbers.tolist(), strict=True)
 
 
