@@ -61,6 +61,14 @@ def test_every_form_gives_the_same_figures(boxes):
         pedlab.evaluate(targets, classes, box_format="xyxy")
 
 
+def test_labels_that_are_numbered_differently_are_refused():
+    truth = [{"boxes": [[0, 0, 40, 100]], "labels": [1]}]
+    found = [[[0, 0, 40, 100, 0.9, 0]]]
+    with pytest.raises(PedlabError, match="labels 1, but found has only 0"):
+        pedlab.evaluate(truth, found, box_format="xyxy", person_class=1)
+    assert pedlab.evaluate(truth, found, box_format="xyxy", person_class=[0, 1])["ap"] > 0.99
+
+
 def test_ignore_regions_and_crowds_absorb_detections():
     person, crowd = [0, 0, 40, 100], [200, 0, 400, 100]
     found = [[[210, 0, 250, 100, 0.9], [*person, 0.8]]]

@@ -144,16 +144,28 @@ def _numbers(values: Any) -> np.ndarray:
 
 
 def _of_class(
-    person_class: int | Sequence[int] | None, *tables: pd.DataFrame
+    person_class: int | Sequence[int] | None, people: pd.DataFrame, detections: pd.DataFrame
 ) -> Sequence[pd.DataFrame]:
     """Rows without a label are people."""
-    if person_class is not None:
-        return [t[t["label"].isna() | t["label"].isin(np.ravel(person_class))] for t in tables]
-    labels = sorted({label for table in tables for label in table["label"].dropna().unique()})
-    if len(labels) > 1:
-        shown = ", ".join(f"{label:g}" for label in labels[:8]) + ", ..." * (len(labels) > 8)
-        raise PedlabError(f"there are the labels {shown}; name the person's with person_class")
-    return tables
+    tables = people, detections
+    true, found = (set(table["label"].dropna().unique()) for table in tables)
+    if person_class is None:
+        if len(true | found) > 1:
+            raise PedlabError(
+                f"there are the labels {_shown(true | found)}; name the person's with person_class"
+            )
+        return tables
+    wanted = np.ravel(person_class)
+    if true and found and found.isdisjoint({*true, *wanted}):
+        raise PedlabError(
+            f"truth has the labels {_shown(true)}, but found has only {_shown(found)}; "
+            "give person_class as a list with the person's label in each"
+        )
+    return [table[table["label"].isna() | table["label"].isin(wanted)] for table in tables]
+
+
+def _shown(labels: set[float]) -> str:
+    return ", ".join(f"{label:g}" for label in sorted(labels)[:8]) + ", ..." * (len(labels) > 8)
 
 
 def _no_pixels() -> NoReturn:
