@@ -1,6 +1,6 @@
 """Time an SE-GP's scan of a 640x480 frame on one core, and compare it with direct evaluation.
 
-python benchmarks/gp_scan.py results/inria/introspective/seed0/models/se_gp.h5 IMAGE --out gp.csv
+python benchmarks/gp_scan.py results/inria/introspective/se_gp/seed0/detector.h5 IMAGE --out gp.csv
 """
 
 import argparse
