@@ -99,7 +99,7 @@ def test_a_damaged_model_is_refused(tmp_path, damage, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "twin", "pixels"),
+    ("name", "plain", "pixels"),
     [
         ("exif-rotated.jpg", "upright.png", 3),
         ("grey-16bit.png", "grey.png", 0),
@@ -108,13 +108,13 @@ def test_a_damaged_model_is_refused(tmp_path, damage, message):
         ("cmyk.jpg", "upright.png", 3),
     ],
 )
-def test_awkward_files_give_the_boxes_of_plain_ones(acf, shared, name, twin, pixels):
+def test_awkward_files_give_the_boxes_of_plain_ones(acf, shared, name, plain, pixels):
     def boxes(file):
         found = acf.detect(read_image(shared / "awkward" / file))
         return np.array(sorted(row[:4] for row in found[found.probability > 0.5].tolist()))
 
-    assert len(boxes(twin))
-    np.testing.assert_allclose(boxes(name), boxes(twin), atol=pixels, rtol=0)
+    assert len(boxes(plain))
+    np.testing.assert_allclose(boxes(name), boxes(plain), atol=pixels, rtol=0)
 
 
 def test_a_lower_min_height_finds_the_same_people_in_a_halved_image(acf, street):

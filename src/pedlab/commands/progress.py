@@ -1,3 +1,5 @@
+"""How far `pedlab detect` has come."""
+
 import sys
 
 

@@ -1,3 +1,5 @@
+"""A quicker start for the commands."""
+
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -8,10 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from pedlab.core.boxes import ASPECT, to_centres
 from pedlab.core.errors import PedlabError
-from pedlab.parts import (
-    Part,
-    Shaped,
-)
+from pedlab.parts import Part, Shaped
 
 _LONGEST_MOVE = 0.5
 _RIDGE = 0.4  # against features of unit variance

@@ -14,12 +14,7 @@ from pedlab.detection.nms import best_first, cluster
 from pedlab.features.close_up import CloseUp
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parts import (
-    Moderate,
-    Part,
-    Range,
-    Share,
-)
+from pedlab.parts import Moderate, Part, Range, Share
 
 EVIDENCE = "review", "scan", "size"
 """The looks' mean score; the cascade's; and how far the box is over the model's height, 0..1."""

@@ -18,11 +18,7 @@ from pedlab.features.channels import CHANNELS
 from pedlab.features.window import Features
 from pedlab.learners.latent import Hyperplane, RbfExpansion
 from pedlab.native.devices import CPU, Device, chosen_device
-from pedlab.parts import (
-    Count,
-    Part,
-    Range,
-)
+from pedlab.parts import Count, Part, Range
 
 _PREPARING = threading.Lock()  # threads wait for one copy of the filters
 

@@ -11,10 +11,7 @@ import numpy as np
 
 from pedlab.detection.soft_cascade import SoftCascade
 from pedlab.learners.plugin import PluginLearner, PluginModel
-from pedlab.parts import (
-    Part,
-    Shaped,
-)
+from pedlab.parts import Part, Shaped
 
 
 @dataclass(frozen=True)

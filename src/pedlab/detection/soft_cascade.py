@@ -7,11 +7,7 @@ import numpy as np
 
 from pedlab.detection.tree_scan import scan_trees
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parts import (
-    Moderate,
-    Part,
-    Range,
-)
+from pedlab.parts import Moderate, Part, Range
 
 
 @dataclass(frozen=True, eq=False)

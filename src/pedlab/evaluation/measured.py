@@ -1,3 +1,5 @@
+"""A figure that one job of the workflow measures, and another tabulates."""
+
 from dataclasses import dataclass
 
 from pedlab.evaluation.bootstrap import Estimate

@@ -9,9 +9,7 @@ import numpy as np
 from pedlab.features.channels import CELL, CHANNELS, COLOURS, ORIENTATIONS, aggregate_channels
 from pedlab.features.resample import resample, to_fixed_point
 from pedlab.features.window import PersonHeight, Side, Window
-from pedlab.parts import (
-    Part,
-)
+from pedlab.parts import Part
 
 # The span of each channel that its 256 levels cover. About 0.1% of cells fall outside it.
 _LOWS = np.array([0.0, 0.13, 0.32, 0.0] + [0.0] * ORIENTATIONS, np.float32)

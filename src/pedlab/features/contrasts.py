@@ -15,12 +15,7 @@ from numpy import uint64
 from pedlab.core.errors import PedlabError
 from pedlab.features.channels import CHANNELS, COLOURS
 from pedlab.native.jit import kernel
-from pedlab.parts import (
-    Count,
-    NonEmpty,
-    Part,
-    Shaped,
-)
+from pedlab.parts import Count, NonEmpty, Part, Shaped
 
 _LARGEST = 6, 4  # a rectangle's rows and columns
 _LEVELS = np.array([690, 860, 1130] + [150] * (CHANNELS - COLOURS), f32)  # to a channel's unit

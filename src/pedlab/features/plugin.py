@@ -8,9 +8,7 @@ import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, PersonHeight, Side, Window
-from pedlab.parts import (
-    Part,
-)
+from pedlab.parts import Part
 from pedlab.parts.plugins import instantiate
 
 

@@ -6,10 +6,7 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from pedlab.core.boxes import ASPECT
-from pedlab.parts import (
-    Part,
-    Range,
-)
+from pedlab.parts import Part, Range
 
 STRIDE = 4
 """Pixels between neighbouring windows, and so between the entries of a feature map."""

@@ -23,14 +23,7 @@ from pedlab.learners.latent import (
     expected_sigmoid,
 )
 from pedlab.native.devices import CPU, Array, Device, chosen_device
-from pedlab.parts import (
-    Finite,
-    Natural,
-    NonEmpty,
-    Part,
-    Positive,
-    Shaped,
-)
+from pedlab.parts import Finite, Natural, NonEmpty, Part, Positive, Shaped
 
 log = logging.getLogger(__name__)
 

@@ -10,13 +10,7 @@ from scipy.special import expit, ndtr
 from pedlab.core.errors import PedlabError
 from pedlab.learners.matrices import check_labels, check_matrix
 from pedlab.native.devices import CPU, Array, Device
-from pedlab.parts import (
-    Finite,
-    NonEmpty,
-    Part,
-    Positive,
-    Shaped,
-)
+from pedlab.parts import Finite, NonEmpty, Part, Positive, Shaped
 
 _NODES = np.arange(-20, 20.25, 0.5)
 

@@ -1,3 +1,5 @@
+"""LogitBoost (Friedman, Hastie and Tibshirani 2000)."""
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -51,4 +51,7 @@ class Model(ABC):
 
 
 class Learner(Protocol):
-    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Model: ...
+    """Frozen settings that fit a `Model`."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Model:
+        """From (n, features) uint8 windows, and (n,) labels that are true for a person."""

@@ -19,15 +19,7 @@ from pedlab.learners.latent import (
     expected_sigmoid,
 )
 from pedlab.learners.sparse_bayes import SparseFit, fit_sparse
-from pedlab.parts import (
-    Count,
-    Finite,
-    Natural,
-    NonEmpty,
-    Part,
-    Positive,
-    Shaped,
-)
+from pedlab.parts import Count, Finite, Natural, NonEmpty, Part, Positive, Shaped
 
 log = logging.getLogger(__name__)
 

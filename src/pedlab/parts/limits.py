@@ -54,6 +54,8 @@ class Advised(Range):
 
 
 class NonEmpty(Limit):
+    """A tuple or an array with at least one entry."""
+
     def check(self, value: tuple | np.ndarray, sizes: Sizes) -> None:
         if not (value.size if isinstance(value, np.ndarray) else len(value)):
             raise PedlabError("must not be empty")

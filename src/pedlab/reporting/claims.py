@@ -12,6 +12,8 @@ from pedlab.reporting.tables import result
 
 @dataclass(frozen=True)
 class Claim:
+    """One statement of a paper, and the measurement that tests it."""
+
     statement: str
     effect: str
     """What `estimate` measures, such as "LAMR without splicing minus LAMR with it"."""

@@ -19,6 +19,7 @@ _NUMBERS = (
 
 
 def write_tidy(frame: pd.DataFrame, path: Path) -> None:
+    """Write a CSV with six significant digits, whose text no spreadsheet evaluates."""
     with atomic_path(path) as partial:
         frame.map(_protect).to_csv(partial, index=False, float_format="%.6g", lineterminator="\n")
 

@@ -15,13 +15,7 @@ from pedlab.detection.exact_scan import ExactScan, LatentModel
 from pedlab.detection.scan import Suppression
 from pedlab.detection.scored_windows import ScoredWindows
 from pedlab.features.window import Features
-from pedlab.parts import (
-    Count,
-    Natural,
-    Part,
-    PositiveShare,
-    Range,
-)
+from pedlab.parts import Count, Natural, Part, PositiveShare, Range
 from pedlab.training.mining import mine_in_rounds
 from pedlab.training.sampling import Proposer, Windows, sample_negatives
 

@@ -20,14 +20,7 @@ from pedlab.features.contrasts import Contrasts
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import STRIDE
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parts import (
-    Count,
-    Natural,
-    NonEmpty,
-    Part,
-    Range,
-    Share,
-)
+from pedlab.parts import Count, Natural, NonEmpty, Part, Range, Share
 from pedlab.training.augmentation import jittered, leaning, rephotographed
 from pedlab.training.mining import BoostingLearner, mine_in_rounds, topped_up
 from pedlab.training.sampling import (

@@ -12,10 +12,7 @@ from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features
-from pedlab.parts import (
-    Part,
-    Shaped,
-)
+from pedlab.parts import Part, Shaped
 from pedlab.training.views import View, views_of, with_zoomed_crops
 
 Proposer = Callable[[Pyramid, np.random.Generator], np.ndarray]
