@@ -61,6 +61,7 @@ class Output:
             print_detections(sys.stdout, ((each.name, each.detections) for each in findings))
             return
         category = self.category
+        results: Iterator[ImageResult]
         if self.ids:
             from pedlab.formats.coco_ids import read_coco_ids
 

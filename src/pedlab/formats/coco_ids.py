@@ -40,7 +40,7 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _id_of(
-    image: Path, parts: Sequence[str], namesakes: list[tuple[Sequence[str], int | str]]
+    image: Path, parts: Sequence[str], namesakes: Sequence[tuple[Sequence[str], int | str]]
 ) -> int | str:
     """Folders count only as far as they tell namesakes apart, since data sets get moved."""
     if not namesakes:
