@@ -1,4 +1,4 @@
-# For any scheduler with a submit command. This one is PBS's; docs/clusters.md has others.
+# For any scheduler with a submit command. This one is PBS's; docs/workflow.md has others.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   qsub -V -j oe -o .snakemake/log

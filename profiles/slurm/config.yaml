@@ -1,4 +1,4 @@
-# docs/clusters.md explains these, and how to add an account or a partition.
+# docs/workflow.md explains these, and how to add an account or a partition.
 executor: slurm
 jobs: 100
 cores: 256  # on the whole cluster; else a job's threads are capped at this machine's cores

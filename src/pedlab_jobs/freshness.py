@@ -12,12 +12,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pedlab_jobs.hashes import content_hash, redate
+from pedlab_jobs.hashes import content_hash, pins_hash, redate
 from pedlab_jobs.records import Record, identity, read_record, record_path
 from pedlab_recipes import SettingsError
 
 UPSTREAM, UNKNOWN = "it was made from a stale result", "today's config does not describe it"
 UNRECORDED = "its provenance is missing or damaged"
+_STALE = 2.0  # seconds into 1970; what follows from a stale result is older still
+
+
+def write_epoch(path: Path) -> None:
+    """An empty input that is newer than any stale result, and older than any fresh one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    redate(path, _STALE + 1)
 
 
 class Wildcards(dict[str, str]):
@@ -43,8 +51,9 @@ class Freshness:
         for path in results:
             if self.why_stale(path) not in (UNKNOWN, UNRECORDED):
                 record = self._record(path)
-                today = self._today(record)[0]["code"]
-                edits.append((record["finished"], today, record["params"]["code"]))
+                today, then = self._today(record)[0]["code"], record["params"]["code"]
+                if record.get("pins") == pins_hash():  # or else behaviour was changed on purpose
+                    edits.append((record["finished"], today, then))
         latest = {today: then for _, today, then in sorted(edits)}
         return {today: then for today, then in latest.items() if today != then}
 
@@ -86,7 +95,7 @@ class Freshness:
         file = path / ".snakemake_timestamp" if path.is_dir() else path
         date = file.stat().st_mtime if file.exists() else 0
         if reason := self.why_stale(path):
-            wanted = 1.0 if reason == UPSTREAM else 2.0
+            wanted = _STALE - (reason == UPSTREAM)
         else:
             record = self._record(path)
             sources = (Path(source) for source in record["inputs"])

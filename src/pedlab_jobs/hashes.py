@@ -52,6 +52,10 @@ def content_hash(path: Path, names: Iterable[str] | None = None) -> str:
     return _known()[str(path)][1]
 
 
+def pins_hash() -> str:
+    return content_hash(PINS) if PINS.is_dir() else ""
+
+
 def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]

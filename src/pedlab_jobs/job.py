@@ -22,7 +22,7 @@ from pedlab.core.files import atomic_path
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.core.shards import Shard
 from pedlab.parts.registry import build
-from pedlab_jobs.hashes import ROOT, content_hash, file_hash, short_hash
+from pedlab_jobs.hashes import ROOT, content_hash, file_hash, pins_hash, short_hash
 from pedlab_jobs.records import identity, record_path
 from pedlab_jobs.recovery import begin_job
 from pedlab_recipes.names import is_demo
@@ -154,6 +154,7 @@ def _record(job: Job, start: float) -> dict[str, Any]:
         "peak_mb": round(usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)),
         "threads": job.threads,
         "commit": _commit(),
+        "pins": pins_hash(),
         "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
         "cpu": _cpu(),
         "device": os.environ.get("PEDLAB_DEVICE") or "cpu",

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pedlab_jobs.freshness import UNKNOWN, UPSTREAM, Freshness
+from pedlab_jobs.freshness import UNKNOWN, UPSTREAM, Freshness, write_epoch
 from pedlab_jobs.records import record_path, results_in
 from pedlab_jobs.recovery import begin_run, is_planner
 from pedlab_recipes.names import dataset_of
@@ -24,13 +24,15 @@ class Results:
         self.root, self._config, self._freshness = root, config, Freshness(rules, script_of)
         self.vouched_file = root / "vouched.json"
 
-    def prepare(self, say: Callable[[str], None]) -> None:
+    def prepare(self, say: Callable[[str], None], with_epoch: bool) -> None:
         """Refuse a bad config, clear up after a killed run, and date each result by its record."""
         if not is_planner():
             return
         if problems := trial_problems(self._config):
             sys.exit("\n  ".join(["The config is not valid:", *problems]))
         begin_run(self._folders)
+        if with_epoch:
+            write_epoch(self.root / ".epoch")
         self._freshness.set_dates(self._paths)
         examples = {why: path for path, why in self.stale().items() if Path(path).exists()}
         for reason in sorted(examples.keys() - {UNKNOWN, UPSTREAM}):
@@ -42,7 +44,8 @@ class Results:
 
     def code_edits(self) -> dict[str, str]:
         """What `vouched` must be for today's code to count as that which made the results."""
-        return self.vouched | self._freshness.code_edits(self._paths)
+        edits = self._freshness.code_edits(self._paths)  # from hashes that may be vouched already
+        return {today: edits.get(then, then) for today, then in self.vouched.items()} | edits
 
     @cached_property
     def vouched(self) -> dict[str, str]:

@@ -28,7 +28,7 @@ properties:
         parts: &mappings {type: object, additionalProperties: {type: object}}
   experiments:
     <<: *mappings
-    propertyNames: &model_name {<<: *name, not: {enum: [fairtrain, introspective, best]}}
+    propertyNames: &model_name {<<: *name, not: {enum: [best, fairtrain, fairtrain_readings, introspective, data, logs]}}
   detections:
     type: object
     propertyNames: *model_name

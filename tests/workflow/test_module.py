@@ -55,13 +55,17 @@ def test_a_host_with_keys_of_its_own_gets_the_same_table_under_its_prefix(projec
     assert "Nothing to be done" in host(*arguments)
 
 
-def test_it_runs_from_a_server_as_a_deployed_workflow_does(project, copy):
+def test_it_runs_from_a_server_as_a_deployed_workflow_does(project, tmp_path):
     """Snakemake fetches single files, so the library is the installed one."""
-    (copy / "results/inria/acf/table.csv").unlink()
+    shutil.copytree(project.root / "resources", tmp_path / "resources")
     handler = partial(SimpleHTTPRequestHandler, directory=project.root)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/workflow/Snakefile"
-        log = host(project, copy, address, "")
+        log = host(project, tmp_path, address, "")
+        assert "rule pedlab_train_cascade" in log
+        shutil.rmtree(tmp_path / ".snakemake")  # as after a copy
+        (tmp_path / "resources/INRIAPerson/Test/notes.md").write_text("The data has changed.")
+        log = host(project, tmp_path, address, "")
+        assert "rule pedlab_check_scenes" in log and "train_cascade" not in log
         server.shutdown()
-    assert "rule pedlab_tabulate_experiments" in log and "train_cascade" not in log

@@ -94,3 +94,17 @@ def test_a_logic_hash_ignores_fields_that_newer_pythons_add():
     newer.body[0].some_later_field = []
     assert logic_hash(older) == logic_hash(newer)
     assert logic_hash(older) != logic_hash(ast.parse("def f(x):\n    return x + 0.0"))
+
+
+def test_vouching_leaves_out_results_from_before_the_pins_changed(project):
+    pins = project.root / "tests/pins"
+    (pins / "values").mkdir(parents=True)
+    (pins / "values/acf.json").write_text("{}")
+    (pins / "test_acf.py").write_text("def test_sum():\n    assert 1 + 1 == 2")
+    try:
+        with project.edited("src/pedlab/training/mining.py", "\n@data", "\n_ = 1\n@data"):
+            project.snakemake("vouch")
+            assert "train_cascade" in project.pending()
+    finally:
+        shutil.rmtree(pins.parent)
+        (project.root / "results/vouched.json").unlink()

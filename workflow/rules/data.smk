@@ -19,6 +19,8 @@ rule check_scenes:
 
 
 rule draw_demo:
+    input:
+        epoch=EPOCH,
     output:
         folder=directory(DEMO_DATA),
     log:

@@ -6,7 +6,7 @@ from pedlab_jobs.report import write_demo_report
 
 RESULTS = Path(rules.draw_demo.output.folder).parents[1]  # a module may have a prefix
 working = Results(RESULTS, config, rules, script_path)
-working.prepare(logger.info)
+working.prepare(logger.info, with_epoch=bool(EPOCH))
 
 
 envvars:

@@ -68,7 +68,7 @@ rule render_table:
     conda:
         ENVIRONMENT
     params:
-        pins=pins_of_redrawn,
+        pins=lambda wildcards: hashes.pins_hash() * wildcards.data.startswith("redrawn"),
         templates=lambda wildcards: hashes.content_hash(
             hashes.SOURCE / "pedlab/reporting/templates"
         ),

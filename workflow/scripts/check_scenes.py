@@ -21,4 +21,4 @@ with running() as job:
     counts = {what: vars(count) for what, count in dataset.counts.items()}
     job.facts |= {"synthetic": dataset.synthetic, "counts": counts}
     summary = {"name": dataset.name, "caveat": caveat_of(dataset, job["scale"])}
-    job.output("summary").write_text(json.dumps(summary) + "\n", encoding="utf-8")
+    job.output("summary").write_text(json.dumps(summary | job.params) + "\n", encoding="utf-8")

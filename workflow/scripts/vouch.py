@@ -15,4 +15,4 @@ with running() as job:
         raise PedlabError("the pinned tests fail, so the edits are not harmless")
     with atomic_path(Path(job["file"])) as partial:
         partial.write_text(json.dumps(job["edits"], indent=1) + "\n", encoding="utf-8")
-    print("The working results now count as made by today's code.")
+    print("Results made under today's pins now count as made by today's code.")

@@ -6,8 +6,8 @@ this program, so that such a mistake stops its dry run.
 
 import json
 import sys
+from contextlib import redirect_stdout
 
-from pedlab.core.errors import PedlabError
 from pedlab.parts.plugins import instantiate
 from pedlab.parts.registry import build
 
@@ -16,8 +16,11 @@ _PLUGIN_METHODS = {"outside_features": "channels", "outside_classifier": "fit"}
 if __name__ == "__main__":
     for place, part in json.load(sys.stdin).items():
         try:
-            build(part)
-            if method := _PLUGIN_METHODS.get(part["kind"]):
-                instantiate(part["location"], part["options"], method)
-        except PedlabError as error:
-            print(f"{place}: {error}")
+            with redirect_stdout(sys.stderr):  # a user's own code may print
+                build(part)
+                if method := _PLUGIN_METHODS.get(part["kind"]):
+                    instantiate(part["location"], part["options"], method)
+        except ImportError:  # of a library that only the jobs' environment has
+            pass
+        except Exception as error:
+            print(f"{place}:", *str(error).split())

@@ -1,6 +1,8 @@
 """`pedlab.train`: any model of the workflow, in one process."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,10 @@ from pedlab.detection.detector import Detector
 from pedlab.parts.registry import build
 from pedlab.recipes.methods import Training
 from pedlab_recipes import Recipe, SettingsError, load_config, recipes_of
+from pedlab_recipes.config import defaults
 from pedlab_recipes.files import read_yaml
 from pedlab_recipes.names import results_name
+from pedlab_recipes.schemas import parts_in
 from pedlab_recipes.settings import dataset_settings
 
 _OWN_ROW = "own"
@@ -45,17 +49,22 @@ def train(
     >>> detector.trained_on
     'synthetic data'
     """
+    name = dataset.name.lower() if isinstance(dataset, Dataset) else recognise(Path(dataset))
     try:
         changes = read_yaml(Path(config)) if isinstance(config, str | PathLike) else config
-        whole, chosen = _choose(recipe, changes or {})
+        # A data set that the config knows has its own settings, such as Caltech's smaller window.
+        known = {"dataset": name} if name in defaults()["datasets"] else {}
+        whole, chosen = _choose(recipe, {**known, **(changes or {})})
     except SettingsError as error:
         raise PedlabError(str(error)) from None
+    _import_own_classes(chosen)
     settings = build(chosen.settings)
     if lender := settings.get("more_people"):
         entry = dataset_settings(whole, lender)
         settings["more_people"] = build(entry["reader"]).read(entry["folder"])
     if not isinstance(dataset, Dataset):
-        dataset = _read(Path(dataset), whole)
+        reader = whole["datasets"][whole["dataset"]]["reader"]
+        dataset = build(reader if reader["kind"] == name else {"kind": name}).read(dataset)
     training = Training(dataset, settings, seed, whole["scale"], threads or available_cores())
     return getattr(training, chosen.method)()
 
@@ -68,12 +77,16 @@ def _choose(
     config = load_config(changes)
     recipes = recipes_of(config, results_name(config))
     name = recipe if isinstance(recipe, str) else _OWN_ROW
-    if name not in recipes:
+    if name in recipes:
+        return config, recipes[name]
+    if isinstance(recipe, str):
         raise PedlabError(f"there is no recipe {name!r}; choose from {', '.join(recipes)}")
-    return config, recipes[name]
+    raise PedlabError("the recipe sweeps a list of values, but one call trains one model")
 
 
-def _read(location: Path, config: dict[str, Any]) -> Dataset:
-    """With the reader of the config's data set, if that is of the right kind."""
-    reader, kind = config["datasets"][config["dataset"]]["reader"], recognise(location)
-    return build(reader if reader["kind"] == kind else {"kind": kind}).read(location)
+def _import_own_classes(recipe: Recipe) -> None:
+    """A model file may not make pedlab import a module, but the caller's own recipe may."""
+    for _, part in parts_in(recipe.settings):
+        with suppress(ImportError):  # building the part reports it
+            if "location" in part:
+                import_module(part["location"].partition(":")[0])

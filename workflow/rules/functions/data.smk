@@ -1,12 +1,15 @@
 from pedlab_recipes.files import files_of
 from pedlab_recipes.settings import DEMO_DATA, awaits_download
 
+# Snakemake compares outputs with a local script only, so a deployed rule needs an input to go by.
+EPOCH = [] if HERE.is_dir() else ["results/.epoch"]
+
 
 def drawn_or_fetched(wildcards):
     """Real data sets are no inputs: they are hashed, so that their place and dates do not matter."""
     if "last_folder" not in dict(wildcards) and awaits_download(config, wildcards.data):
         checkpoints.download_dataset.get(data="inria")
-    return [DEMO_DATA] if is_demo(wildcards.data) else []
+    return [DEMO_DATA] if is_demo(wildcards.data) else EPOCH
 
 
 def data_hashes(wildcards):

@@ -17,12 +17,6 @@ def tidy_csv(stem):
     return path
 
 
-def pins_of_redrawn(wildcards):
-    """A param: a redrawn table says if it is out of date, so it depends on the pins."""
-    cited = wildcards.data.startswith("redrawn") and hashes.PINS.is_dir()
-    return hashes.content_hash(hashes.PINS) if cited else ""
-
-
 def redrawn_results(wildcards):
     paths, published = [], RESULTS / "published"
     for path in sorted(published.glob("*/**/*")):
