@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pedlab.calibration.in_memory import calibrate
     from pedlab.detection.detector import Detector
     from pedlab.evaluation.in_memory import evaluate
-    from pedlab.recipes.train import train
+    from pedlab.recipes.training import train
     from pedlab.storage import save
 
 __all__ = ["Detector", "PedlabError", "calibrate", "evaluate", "load_detector", "save", "train"]

@@ -38,12 +38,12 @@ properties:
       properties:
         dataset: {type: string}
         path: {type: string}
-        format: {type: string}
+        format: {enum: [csv, caltech, mot, coco, yolo, crowdhuman]}
         person_class: {type: [string, integer]}
         height_scale: {type: number, exclusiveMinimum: 0}
-        box_format: {type: string}
+        box_format: {enum: [xywh, xyxy, cxcywh, yxyx, xxyy, yxhw, yxwh, xyhw]}
         score_column: {type: integer, minimum: 1}
-        image_ids: {type: string}
+        image_ids: {enum: [id, stem, frame, position, name, id+1, stem+1, frame+1, position+1, id-1, stem-1, frame-1, position-1]}
   best: &section {type: object, properties: {rows: *mappings, defaults: {type: object}, demo: {type: object}}}
   fairtrain: *section
   readings:

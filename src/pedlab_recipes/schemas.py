@@ -18,8 +18,8 @@ def is_plugin(kind: object) -> bool:
 @cache
 def kinds() -> dict[str, Any]:
     """The schema of each kind. It leaves the parts within a part to be checked by themselves."""
-    parts, own = _parts(), {"$defs": {"by_kind": {}}}
-    return {kind: parts["$defs"][kind] | own for kind in parts["properties"]["kind"]["enum"]}
+    names = _parts()["properties"]["kind"]["enum"]
+    return {kind: _parts()["$defs"][kind] | {"$defs": {"by_kind": {}}} for kind in names}
 
 
 @cache

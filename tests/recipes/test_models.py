@@ -4,8 +4,12 @@ import re
 
 import pytest
 
+from pedlab.core.boxes import BOX_FORMATS
+from pedlab.formats.image_names import IMAGE_IDS
+from pedlab.formats.result_files import FORMATS
 from pedlab.parts import build
 from pedlab_recipes import SettingsError, load_config, recipes_of, settings_of
+from pedlab_recipes.schemas import config_schema
 
 
 def recipes(changes, name="inria"):
@@ -103,3 +107,9 @@ def test_which_seeds_the_papers_get(changes, fairtrain, gp):
     settings = settings_of(load_config(changes), "inria")
     assert settings["fairtrain"]["seeds"] == fairtrain
     assert settings["introspective"]["detectors"]["se_gp"]["every_seed"] == gp
+
+
+def test_given_detections_may_be_read_in_every_way_that_the_library_knows():
+    keys = config_schema()["properties"]["detections"]["additionalProperties"]["properties"]
+    listed = [tuple(keys[key]["enum"]) for key in ("format", "box_format", "image_ids")]
+    assert listed == [FORMATS, BOX_FORMATS, IMAGE_IDS]

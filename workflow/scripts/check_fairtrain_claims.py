@@ -1,10 +1,7 @@
 from checkout import running
 
 from pedlab.papers.fairtrain.claims import claims_of_seed
-from pedlab.papers.fairtrain.rejector_studies import (
-    Survivors,
-    ThresholdCurve,
-)
+from pedlab.papers.fairtrain.rejector_studies import Survivors, ThresholdCurve
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import claims_over_seeds, claims_table
 from pedlab.reporting.tidy import write_tidy

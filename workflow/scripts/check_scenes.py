@@ -3,7 +3,7 @@ import json
 from checkout import running
 
 from pedlab.core.errors import PedlabError
-from pedlab.recipes.caveats import caveat_of
+from pedlab.recipes.caveats import data_caveat
 from pedlab_recipes.files import files_of
 
 with running() as job:
@@ -20,5 +20,5 @@ with running() as job:
                 )
     counts = {what: vars(count) for what, count in dataset.counts.items()}
     job.facts |= {"synthetic": dataset.synthetic, "counts": counts}
-    summary = {"name": dataset.name, "caveat": caveat_of(dataset, job["scale"])}
+    summary = {"name": dataset.name, "caveat": data_caveat(dataset, job["scale"])}
     job.output("summary").write_text(json.dumps(summary | job.params) + "\n", encoding="utf-8")

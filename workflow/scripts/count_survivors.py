@@ -1,9 +1,7 @@
 from checkout import running
 
 from pedlab.detection.detector import Detector
-from pedlab.papers.fairtrain.rejector_studies import (
-    count_survivors,
-)
+from pedlab.papers.fairtrain.rejector_studies import count_survivors
 from pedlab.storage import save
 
 with running() as job:

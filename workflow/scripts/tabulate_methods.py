@@ -1,9 +1,7 @@
 from checkout import running
 
 from pedlab.evaluation.measured import Measured
-from pedlab.papers.fairtrain.tables import (
-    methods_table,
-)
+from pedlab.papers.fairtrain.tables import methods_table
 from pedlab.papers.rows import Rows
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.tidy import write_tidy

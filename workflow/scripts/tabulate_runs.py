@@ -1,8 +1,6 @@
 from checkout import running
 
-from pedlab.papers.fairtrain.tables import (
-    runs_table,
-)
+from pedlab.papers.fairtrain.tables import runs_table
 from pedlab.papers.rows import Rows
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.tidy import write_tidy

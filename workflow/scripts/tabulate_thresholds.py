@@ -1,11 +1,7 @@
 from checkout import running
 
-from pedlab.papers.fairtrain.rejector_studies import (
-    ThresholdCurve,
-)
-from pedlab.papers.fairtrain.tables import (
-    thresholds_table,
-)
+from pedlab.papers.fairtrain.rejector_studies import ThresholdCurve
+from pedlab.papers.fairtrain.tables import thresholds_table
 from pedlab.reporting.tidy import write_tidy
 
 with running() as job:

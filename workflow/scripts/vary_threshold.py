@@ -5,10 +5,7 @@ import numpy as np
 from checkout import running
 
 from pedlab.detection.detector import Detector
-from pedlab.papers.fairtrain.rejector_studies import (
-    ThresholdCurve,
-    lamr_by_threshold,
-)
+from pedlab.papers.fairtrain.rejector_studies import ThresholdCurve, lamr_by_threshold
 from pedlab.storage import save
 
 with running() as job:

@@ -3,7 +3,7 @@ from checkout import running
 from pedlab.detection.close_review import CloseReview
 from pedlab.detection.detector import Detector
 from pedlab.recipes.best import weigh_evidence
-from pedlab.recipes.caveats import caveat_of
+from pedlab.recipes.caveats import data_caveat
 from pedlab.recipes.scored import Scored
 from pedlab.storage import save
 
@@ -12,4 +12,4 @@ with running() as job:
     held_out = job.holdout.validation_scenes(job.dataset.train)
     detector, matches = weigh_evidence(job["use"], *stages, held_out, job.seed, job.threads)
     save(detector, job.output("detector"))
-    save(Scored(matches, caveat_of(job.dataset, job.source["scale"])), job.output("validation"))
+    save(Scored(matches, data_caveat(job.dataset, job.source["scale"])), job.output("validation"))

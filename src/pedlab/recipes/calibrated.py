@@ -9,7 +9,7 @@ from pedlab.core.rules import Rules
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.detection.detector import Detector
 from pedlab.detection.tables import detect_scenes
-from pedlab.recipes.caveats import caveat_of
+from pedlab.recipes.caveats import data_caveat
 from pedlab.recipes.holdout import Holdout
 
 
@@ -31,4 +31,4 @@ def calibrated(
 ) -> Detector:
     """`detector`, with the probabilities of a model like it that never saw the hold-out."""
     platt = platt_for_scenes(*held_out_detections(holdout_model, dataset, holdout, threads))
-    return replace(detector, calibrator=platt, trained_on=caveat_of(dataset, scale))
+    return replace(detector, calibrator=platt, trained_on=data_caveat(dataset, scale))

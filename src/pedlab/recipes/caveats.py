@@ -1,7 +1,9 @@
+"""What a model or a result says of the data behind it."""
+
 from pedlab.core.scenes import Dataset
 
 
-def caveat_of(dataset: Dataset, scale: float = 1) -> str:
+def data_caveat(dataset: Dataset, scale: float = 1) -> str:
     """What a model or a result must say of its data and its scale."""
     remarks = [dataset.caveat or dataset.name]
     return ", ".join(remarks + [f"with training scaled down to {scale:g}"] * (scale != 1))

@@ -1,3 +1,5 @@
+"""Seeded random numbers."""
+
 import zlib
 
 import numpy as np
