@@ -159,6 +159,56 @@ def key_points_after_the_box():
     return site, yolo_results(lambda box, _: f"1 {shares(box)}{points} 0.9")
 
 
+def five_key_points(box, flag=""):
+    x, y, w, h = np.divide(box, (WIDTH, HEIGHT) * 2)
+    spots = ((0.5, 0.1), (0.1, 0.5), (0.9, 0.5), (0.3, 0.9), (0.7, 0.9))
+    return shares(box) + "".join(f" {x + a * w} {y + b * h}{flag}" for a, b in spots)
+
+
+def a_skeleton_of_five_points():
+    site = yolo(row=lambda box: f"1 {five_key_points(box, ' 2')}")
+    return site, yolo_results(lambda box, _: f"1 {five_key_points(box, ' 0.7')} 0.9")
+
+
+def a_tracked_skeleton_without_visibility():
+    return yolo(), yolo_results(lambda box, n: f"1 {five_key_points(box)} 0.9 {n + 1}")
+
+
+def track_ids_in_the_labels():
+    return yolo(row=lambda box: f"1 {shares(box)} 4"), found_csv()
+
+
+def one_split_of_a_roboflow_export():
+    Path(yolo("site/valid"), "data.yaml").rename("site/data.yaml")
+    return "site/valid", found_csv()
+
+
+def rotated_boxes_in_json():
+    rows = [
+        {"image_id": name, "score": 0.9, "poly": [x, y, x + w, y, x + w, y + h, x, y + h]}
+        for name, (x, y, w, h) in SHOTS
+    ]
+    put("found.json", json.dumps(rows))
+    return truth_csv(), "found.json"
+
+
+def open_images():
+    for name in NAMES:
+        picture(f"set/data/{name}.jpg")
+    rows = (
+        join(name, label, 1, *np.divide(corners(box), (WIDTH, HEIGHT) * 2)[[0, 2, 1, 3]], 0)
+        for name, person in SHOTS
+        for label, box in (("/m/01g317", person), ("/m/0k4j", VAN))
+    )
+    put("set/boxes.csv", "ImageID,LabelName,Confidence,XMin,XMax,YMin,YMax,IsGroupOf", *rows)
+    return "set", found_csv()
+
+
+def label_studio_quotes_names_after_its_hash():
+    stored = [f"images/0a1b2c3d__caf%C3%A9%20{name}" for name in NAMES]
+    return coco(names=stored), found_csv([f"café {name}" for name in NAMES])
+
+
 def a_track_id_after_the_confidence():
     return yolo(), yolo_results(lambda box, n: f"1 {shares(box)} 0.9 {n + 1}")
 
@@ -417,6 +467,13 @@ def boxes_on_the_stored_pixels_of_a_sideways_photo():
         classes_listed_beside_the_detections,
         polygons_as_labels_and_as_detections,
         key_points_after_the_box,
+        a_skeleton_of_five_points,
+        a_tracked_skeleton_without_visibility,
+        track_ids_in_the_labels,
+        one_split_of_a_roboflow_export,
+        rotated_boxes_in_json,
+        open_images,
+        label_studio_quotes_names_after_its_hash,
         a_track_id_after_the_confidence,
         yolo_lists_from_another_machine,
         roboflow_yolo_folders_with_other_names,
@@ -633,6 +690,40 @@ def test_a_file_that_cannot_be_taken_literally_names_the_option(command, case):
     assert right in command("evaluate", *arguments).err
     report = json.loads(command("evaluate", *arguments, *right.split(), "--json").out)
     assert (report["pedestrians"], round(report["lamr"], 6)) == (6, 0)
+
+
+@pytest.mark.parametrize("row", [five_key_points, lambda box, flag: shares(box) + " .5 .5 .7" * 17])
+def test_a_key_points_confidence_is_not_taken_for_the_boxs(command, row):
+    found = yolo_results(lambda box, _: f"1 {row(box, ' 0.7')}")
+    assert "save_conf=True" in command("evaluate", yolo(), found).err
+
+
+@pytest.mark.parametrize(
+    ("first", "lag", "advice"), [(0, 4, "--image-ids frame+1"), (1, 4, ""), (1, -4, "")]
+)
+def test_frames_from_zero_show_in_slow_video_but_a_lagging_tracker_is_scored(
+    command, first, lag, advice
+):
+    put("walk/gt/gt.txt", *(join(n + 1, 1, 2 * n, 0, 40, 100) for n in range(30)))
+    rows = (join(n + first, 1, 2 * n + lag, 0, 40, 100, 0.9) for n in range(3, 30))
+    put("walk.txt", *rows)
+    outcome = command("evaluate", "walk", "walk.txt")
+    assert advice in outcome.err and outcome.status == bool(advice)
+
+
+def test_numbered_images_from_zero_are_not_taken_for_yolo_rows(command):
+    put("found.txt", *(join(n, *box, 0.9) for n, box in enumerate(PEOPLE)))
+    assert "--image-ids position+1" in command("evaluate", truth_csv(), "found.txt").err
+
+
+def test_crowdhuman_is_clipped_to_its_images_or_says_that_it_is_not(command):
+    person = {"tag": "person", "fbox": [WIDTH - 40, 0, 140, 100]}
+    put("set/annotation_val.odgt", json.dumps({"ID": "1,a", "gtboxes": [person]}))
+    arguments = "evaluate", "set", coco_results([1], [(WIDTH - 40, 0, 40, 100)])
+    assert "Not the official figure" in command(*arguments).out
+    picture("set/Images/1,a.jpg")
+    report = json.loads(command(*arguments, "--json").out)
+    assert (round(report["lamr"], 6), report["notes"]) == (0, [])
 
 
 def test_a_detector_that_found_only_vans_missed_everybody(command):

@@ -125,6 +125,12 @@ def test_kaist_by_day_and_by_night(kaist, name, rows):
         assert match_test(dataset, read_results(path, dataset)).hit.tolist() == [True] * len(people)
 
 
+def test_kaists_night_images_numbered_from_one_are_refused(kaist):
+    path = put(kaist.parent / "night.txt", "1,300,427,20,80,.8")
+    with pytest.raises(PedlabError, match="count through all test images"):
+        read_results(path, Kaist(setup="Night").read_test(kaist), image_ids="position")
+
+
 def test_caltechs_new_annotations(tmp_path):
     rows = [
         "person 10 10 60 50 0 10 10 1 1 0 0",  # not occluded, whatever its visible box

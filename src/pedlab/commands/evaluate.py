@@ -132,6 +132,12 @@ def _compare(datasets: Sequence[Dataset], results: Mapping[str, Results]) -> Ite
 def _notes(dataset: Dataset, detector: str, detections: pd.DataFrame) -> Iterator[str]:
     if dataset.unfiltered:
         yield "AP counts everybody in every image, whatever the set-up."
+    sized = "image_width" in detections or all(scene.size for scene in dataset.test)
+    if dataset.rules.clip and not sized:
+        yield (
+            f"Not the official figure for {detector}: boxes are not clipped where the image's size "
+            "is unknown. Put the images beside the annotations, or give results as JSON lines."
+        )
     if len(detections) > 1 and np.ptp(detections["score"].to_numpy()) == 0:
         yield f"All scores of {detector} are equal, so the order of its rows shapes the curve."
 

@@ -33,7 +33,7 @@ class BoxCsv(StillsReader):
         for path, split in annotation_files(location, {".csv", ".tsv"}, by_stem=True).items():
             with reading(path):
                 table = read_box_table(path)
-                if "score" not in table:
+                if not _holds_detections(table, named=path == location):
                     self._add(found, table, split)
                     formats.add(table.header.box_format)
                 elif path == location:
@@ -84,6 +84,13 @@ class BoxCsv(StillsReader):
             for each, start, end in zip(stills, [0, *ends], ends, strict=False):
                 setattr(each, name, values[start:end])
         found.stills += stills
+
+
+def _holds_detections(table: BoxTable, named: bool) -> bool:
+    """Open Images' annotations have a confidence too, which is always 1."""
+    if "score" not in table:
+        return False
+    return not ((named or "ignore" in table) and (table.numbers("score", False) == 1).all())
 
 
 def _distinct_rows(columns: list[Coded]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,11 +1,13 @@
 """CrowdHuman (Shao et al. 2018), from its `.odgt` files of JSON lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pedlab.core.scenes import Dataset
 from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import CROWDHUMAN
+from pedlab.datasets.images import image_size
 from pedlab.datasets.published import PublishedReader
 from pedlab.formats.classes import class_key, plain_class
 from pedlab.formats.json_results import json_lines
@@ -21,18 +23,24 @@ class CrowdHuman(PublishedReader):
     official_images = 4370
 
     def read_annotations(self, location: Path) -> Annotations:
-        """Takes one file, or a folder of them."""
+        """Takes one file, or a folder of them. An image's id is its place in the file, from 1."""
         stills = []
         for path, split in annotation_files(location, {".odgt"}, by_stem=True).items():
             with reading(path):
-                for record in json_lines(path):
+                for number, record in enumerate(json_lines(path), start=1):
                     if "dtboxes" in record and path != location:
                         break  # a detector's results
-                    stills.append(_still(path, record, split))
+                    stills.append(_still(path, record, split, number))
         return Annotations(stills)
 
+    def read_everybody(self, location: Path, training: bool) -> Dataset:
+        """Boxes are clipped to the image, whose size the annotations do not give."""
+        dataset = super().read_everybody(location, training)
+        sized = [s.changed(size=image_size(s.image)) if s.image else s for s in dataset.test]
+        return replace(dataset, test=sized)
 
-def _still(path: Path, record: dict[str, Any], split: str) -> Still:
+
+def _still(path: Path, record: dict[str, Any], split: str, number: int) -> Still:
     objects = record["gtboxes"]
     return Still(
         source=path,
@@ -43,6 +51,7 @@ def _still(path: Path, record: dict[str, Any], split: str) -> Still:
         ignored=[_is_ignored(each) for each in objects],
         visibility=[_area(e["vbox"]) / (_area(e["fbox"]) or 1) for e in objects if "vbox" in e],
         size=(record["width"], record["height"]) if "width" in record else None,
+        coco_id=number,
     )
 
 

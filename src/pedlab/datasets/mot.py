@@ -145,7 +145,10 @@ def _scenes(
         raise PedlabError(f"{length} frames are over the limit of {MAX_FRAMES}")
     numbers = np.append(truth.frames, list(paths))
     if (outside := numbers[(numbers < 1) | (numbers > length)]).size:
-        raise PedlabError(f"there is no frame {outside[0]:.0f}: frames count from 1 to {length}")
+        remedy = "; add 1 to each frame, here and in the results" if outside[0] == 0 else ""
+        raise PedlabError(
+            f"there is no frame {outside[0]:.0f}: frames count from 1 to {length}{remedy}"
+        )
     person = truth.flagged & np.isin(truth.labels, list(wanted))
     ignored = ~person & ~np.isin(truth.labels, list(background))
     people, regions = (

@@ -60,9 +60,8 @@ class StillsReader(SplitReader):
         unused = {name: parts.pop(name) for name in list(parts) if name not in SPLITS}
         dropped = found.dropped
         for label, count in labels.counts().items():
-            dropped[f"boxes of class {describe_class(label, classes)}"] = count * (
-                label not in people
-            )
+            if label not in people:
+                dropped[f"boxes of class {describe_class(label, classes)}"] = count
         return parts, Dataset(
             name=self.name,
             train=[],

@@ -47,14 +47,12 @@ class Yolo(StillsReader):
                 split = named[tuple(_folder(image).split("/"))]
                 split = listed.get(image, "unlisted") if listed else split
                 path = root / labels.get(image, f"{image.rpartition('.')[0]}.txt")
-                found.stills.append(Still(path, image, split))
+                found.stills.append(still := Still(path, image, split))
                 if image in labels and split != "unlisted":
                     with reading(path):
                         rows = read_yolo_labels(path, config.key_point_fields)
-                        found.stills[-1].boxes = from_centres(checked_boxes(rows[:, 1:])).tolist()
-                        found.stills[-1].labels = [
-                            str(int(number)) for number in rows[:, 0].tolist()
-                        ]
+                        still.boxes = from_centres(checked_boxes(rows[:, 1:])).tolist()
+                    still.labels = [str(int(number)) for number in rows[:, 0].tolist()]
             elif image in listed:
                 found.stills.append(Still(config.files[0], image, "unlabelled"))
         found.dropped["images in folders without labels"] = len(images) - len(found.stills)

@@ -16,7 +16,7 @@ from pedlab.formats.yolo_rows import CLASS_LISTS
 CONFIG_SUFFIXES = (".yaml", ".yml", ".data")
 
 # Of two splits that list an image, the later has it.
-_SPLIT_KEYS = {"train": "train", "test": "test", "valid": "val", "val": "val"}
+_SPLIT_KEYS = {"train": "train", "test": "test", "validation": "val", "valid": "val", "val": "val"}
 
 
 @dataclass(eq=False)
@@ -39,14 +39,9 @@ class YoloConfig:
         if path := location if location.is_file() else _find_settings(location):
             config.settings, config.files = _read_settings(path), [path]
             config.root = _root(path, config.settings)
-            with reading(path):
-                names = config.settings.get("names")
-                pairs = (
-                    names.items()
-                    if isinstance(names, dict)
-                    else enumerate(names if isinstance(names, list) else ())
-                )
-                config.names = {str(int(number)): str(name) for number, name in pairs}
+            config.names = _class_names(path)
+        elif split_word([location.name]) and (above := location.parent / "data.yaml").is_file():
+            config.names, config.files = _class_names(above), [above]  # one of Roboflow's splits
         if not config.names and (lists := _class_lists(config.root)):
             config.names = {str(number): name for number, name in enumerate(read_lines(lists[0]))}
             config.files.append(lists[0])
@@ -119,6 +114,14 @@ def _read_settings(path: Path) -> dict[str, Any]:
     with reading(path):
         settings = read_yaml(path)
     return settings if isinstance(settings, dict) else {}
+
+
+def _class_names(path: Path) -> dict[str, str]:
+    names = _read_settings(path).get("names")
+    if not isinstance(names, dict):  # Darknet's is the name of a file
+        names = dict(enumerate(names if isinstance(names, list) else ()))
+    with reading(path):
+        return {str(int(number)): str(name) for number, name in names.items()}
 
 
 def _root(path: Path, settings: dict[str, Any]) -> Path:

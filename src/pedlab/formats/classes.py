@@ -13,7 +13,10 @@ from pedlab.core.errors import PedlabError
 PersonClass = str | int | tuple[str | int, ...] | None
 """Names or numbers. None means the class that is named like a person, or the only number."""
 
-_USUAL_NAMES = ({"person", "pedestrian"}, {"persons", "pedestrians", "people", "human", "humans"})
+_USUAL_NAMES = (
+    {"person", "pedestrian", "/m/01g317"},  # the last is Open Images' name
+    {"persons", "pedestrians", "people", "human", "humans"},
+)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 

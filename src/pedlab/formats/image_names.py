@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -21,12 +22,17 @@ UNSCORED, UNKNOWN = -1, -2
 
 _AMBIGUOUS = -3
 # Label Studio puts a hash before the name that a file had, and Roboflow one after it.
-_DECORATION = re.compile(r"^[0-9a-f]{8}-(?![0-9a-f]{4}-)|_[a-z]{3,4}\.rf\.[0-9a-z]+$")
+_DECORATION = re.compile(r"^[0-9a-f]{8}(__|-(?![0-9a-f]{4}-))|_[a-z]{3,4}\.rf\.[0-9a-z]+$")
 # The ways in which Caltech's and KAIST's frames are saved.
 _FRAME_FILE = re.compile(
     r"(set\d\d)[/_](V\d{3})[/_](?:(?:visible|lwir)[/_])?(I\d{5})(?:_visible|_lwir)?$"
 )
 _DIGITS = "0123456789"
+
+
+def unshifted(way: str) -> str:
+    """One of `IMAGE_IDS` without its `+1` or `-1`."""
+    return way.removesuffix("+1").removesuffix("-1")
 
 
 def plain_name(name: str) -> str:
@@ -85,7 +91,7 @@ class Locator:
         if way not in IMAGE_IDS:
             raise PedlabError(f"unknown image ids {way!r}; use one of {', '.join(IMAGE_IDS)}")
         parts = [self._parts[part], *(each for name, each in self._parts.items() if name != part)]
-        base = way.rstrip("+-1")
+        base = unshifted(way)
         if base == "name":
             keys: Sequence[Hashable] = self._names
             found = self._by_name(parts)
@@ -231,5 +237,5 @@ def _numbered(name: str) -> tuple[str, int | None]:
 
 def _stem(name: str) -> tuple[str, int | None]:
     """The file's own name, whatever its folder, letter case or leading zeros."""
-    stem = name.rpartition("/")[2].rpartition("#")[2].lower()
-    return _numbered(_DECORATION.sub("", stem) if "-" in stem or ".rf." in stem else stem)
+    stem = normalize("NFC", unquote(name.rpartition("/")[2].rpartition("#")[2])).lower()
+    return _numbered(_DECORATION.sub("", stem))

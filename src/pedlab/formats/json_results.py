@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from pedlab.core.boxes import checked_boxes
+from pedlab.core.boxes import box_round, checked_boxes
 from pedlab.core.errors import PedlabError
 from pedlab.formats.classes import class_key
 from pedlab.formats.coded import Coded, new_numbering
@@ -74,8 +74,12 @@ def read_odgt_rows(path: Path) -> Rows:
 
 
 def json_lines(path: Path) -> Iterator[Any]:
-    """The value on each line that has one."""
+    """The value on each line that has one, or the items of a file that is one list."""
     with path.open(encoding="utf-8-sig") as lines:
+        if lines.read(1) == "[":
+            yield from read_json(path)
+            return
+        lines.seek(0)
         for number, line in enumerate(lines, start=1):
             try:
                 yield from [json.loads(line)] if line.strip() else ()
@@ -98,6 +102,8 @@ def _batches(path: Path) -> Iterator[list[_Entry]]:
 
 
 def _entry(fields: Any, number: int) -> _Entry:
+    if isinstance(fields, dict) and "poly" in fields:  # Ultralytics' rotated boxes
+        fields = fields | {"bbox": box_round(fields["poly"])}
     try:
         return msgspec.convert(fields, _Entry, strict=False)
     except msgspec.ValidationError as error:

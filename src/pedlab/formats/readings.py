@@ -89,6 +89,8 @@ class Readings:
                 differs = ~np.isclose(fit.credit, credit, rtol=0, atol=1e-9)
                 ours, theirs = (credit * differs).sum(axis=0), (fit.credit * differs).sum(axis=0)
             lead = theirs - _FAR_BETTER * ours
+            if changes.keys() == {"image_ids"} and _is_tighter(fit, literal, changes["image_ids"]):
+                lead[0] = max(lead[0], _least_lead(fit.people))
             if ruled_out:
                 lead = np.where(theirs > ours, fit.credit.sum(axis=0), 0)
             lead[lead < _least_lead(fit.people)] = 0
@@ -183,6 +185,17 @@ class _Measure:
         if scale := self._readings.scale:
             sizes = np.tile(np.reshape([scale(scenes[at]) for at in scene[tries]], (-1, 2)), 2)
         return boxes[rows[tries]], scene[tries], column[tries], sizes
+
+
+def _is_tighter(fit: _Fit, literal: _Fit, image_ids: str) -> bool:
+    """On the wrong frame of a video, boxes still find their people, but more loosely.
+
+    A tracker may lag, but none runs ahead, so for the next frame any steady gain counts.
+    """
+    gains = np.round(fit.credit[:, 0] - literal.credit[:, 0], 9)
+    slack = fit.found[0] - fit.credit[:, 0].sum()
+    steady = np.sign(gains).sum() > 3 * np.count_nonzero(gains) ** 0.5
+    return gains.sum() - slack > _least_lead(fit.people) or (steady and image_ids.endswith("+1"))
 
 
 def _least_lead(people: int) -> float:

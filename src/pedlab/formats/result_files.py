@@ -36,7 +36,8 @@ def recognise_results(path: Path) -> str:
         if path.is_file() and path.suffix.lower() != ".txt" and any(map(isnan, numbers)):
             return "csv"
         if len(numbers) > 5 and numbers[4] > 1.5:  # a size in pixels
-            return "mot" if len(numbers) > 6 else "caltech" if numbers[0] else "yolo"
+            by_frame = path.is_file() or numbers[0] > 0
+            return "mot" if len(numbers) > 6 else "caltech" if by_frame else "yolo"
         if numbers:
             return "yolo"
     return "yolo"

@@ -85,8 +85,7 @@ def untied(probability: np.ndarray, score: np.ndarray) -> np.ndarray:
 def _is_replaceable(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(4096)
-    holds_no_boxes = len(head) < 4096 and not re.search(rb"\d", head)
-    return holds_no_boxes or bool(_OUR_START.match(head))
+    return not head.strip(b"[] \r\n") or bool(_OUR_START.match(head))
 
 
 def _rows(detections: np.ndarray, kind: str) -> Iterator[tuple[float, ...]]:

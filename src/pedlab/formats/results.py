@@ -46,6 +46,11 @@ class Results:
             return self
         image = images.set_categories([scene.name for scene in dataset.test])
         inside = image.notna().to_numpy()
+        if len(inside) and not inside.any():
+            raise PedlabError(
+                f"none of the detections is on an image of the set-up {dataset.setup}; if the file "
+                "numbers its images, it must count through all test images and not only these"
+            )
         table = self.table.assign(image=image)[inside].reset_index(drop=True)
         dropped = {**self.dropped, "rows on images outside the set-up": len(inside) - len(table)}
         return replace(self, table=table, dropped=dropped, kept=self.kept[inside])

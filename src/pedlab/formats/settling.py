@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset
 from pedlab.formats.classes import means_person
-from pedlab.formats.image_names import IMAGE_IDS, Places
+from pedlab.formats.image_names import IMAGE_IDS, Places, unshifted
 from pedlab.formats.readings import Reading, Readings, Rival
 from pedlab.formats.rows import Rows
 
@@ -23,15 +23,15 @@ def image_meanings(rows: Rows, dataset: Dataset, places: Callable[[str], Places]
     """The first customary meaning that knows every image, and then all the others."""
     customary = list(rows.image_ids)
     first = rows.images.values[0] if rows.images.values else ""
-    if dataset.lengths and first.rpartition("#")[2].isdecimal() and "#" in first:
-        customary = ["frame"]
     numbered = first.rpartition("#")[2].isdecimal()
+    if dataset.lengths and numbered and "#" in first:
+        customary = ["frame"]
     has_ids = dataset.test[0].coco_id is not None
     usable = {"id": has_ids, "frame": bool(dataset.lengths), "position": numbered}
     customary = [way for way in customary if usable.get(way, True)] or ["name"]
     usable["id"] = has_ids and numbered
     literal = next((way for way in customary if not places(way).complaint), customary[0])
-    others = [way for way in IMAGE_IDS if way != literal and usable.get(way.rstrip("+-1"), True)]
+    others = [way for way in IMAGE_IDS if way != literal and usable.get(unshifted(way), True)]
     return [literal, *sorted(others, key=lambda way: not way.startswith(literal))]
 
 

@@ -112,12 +112,12 @@ class BoxTable:
         """
         asked = {name for name in asked_classes(wanted) if not name.isdecimal()}
         known = [self.text(role) for role in ("class", "name") if role in self]
-        telling = [column for column in (*known, *self._spare_text()) if _tells(column, asked)]
+        telling = [each for each in (*known, *self._spare_text().values()) if _tells(each, asked)]
         usable = [column for column in known if any(column.values)] + telling
         if not usable:
             return self.text(""), {"": ""}
         labels = usable[0].respelled(class_key)
-        names = (telling or usable)[0 if telling else -1]
+        names = telling[0] if telling else usable[-1]
         first = np.zeros(len(labels.values), int)
         first[labels.codes] = names.codes
         if (first[labels.codes] != names.codes).any():  # the columns tell of different things
@@ -128,11 +128,7 @@ class BoxTable:
     def unused(self) -> dict[str, int]:
         """The columns that have no role and name no person, as an entry for a report."""
         taken = {*self.header.positions.values()}
-        taken |= {
-            at
-            for at, c in self.columns.items()
-            if at not in taken and isinstance(c, Coded) and _tells(c, set())
-        }
+        taken |= {at for at, column in self._spare_text().items() if _tells(column, set())}
         spare = [cell.strip() for at, cell in enumerate(self.header.cells) if at not in taken]
         spare = [cell for cell in spare if cell]
         return {f"unused columns ({', '.join(spare)})": len(spare)} if spare else {}
@@ -144,9 +140,9 @@ class BoxTable:
             cell = row[self.header.positions[role]].strip()
             raise PedlabError(f"line {line}: {role} = {cell!r} {reason}")
 
-    def _spare_text(self) -> list[Coded]:
+    def _spare_text(self) -> dict[int, Coded]:
         taken = self.header.positions.values()
-        return [c for at, c in self.columns.items() if at not in taken and isinstance(c, Coded)]
+        return {at: c for at, c in self.columns.items() if at not in taken and isinstance(c, Coded)}
 
 
 def read_box_table(path: Path, required: Sequence[str] = ()) -> BoxTable:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pedlab.core.boxes import box_round
+from pedlab.core.boxes import box_round, from_centres, ious
 from pedlab.core.errors import PedlabError
 from pedlab.formats.classes import class_key
 from pedlab.formats.coded import Coded
@@ -17,7 +17,9 @@ from pedlab.formats.text import read_lines, reading
 CLASS_LISTS = ("classes.txt", "labels.txt")
 
 _LABELS, _RESULTS = "class xc yc w h", "class xc yc w h confidence"
-_POSE_FIELDS = (5 + 17 * 2, 5 + 17 * 3)  # COCO's key points, without and with their visibility
+_NO_CONFIDENCE = f"rows are '{_RESULTS}', which Ultralytics writes with save_conf=True"
+_COCO_KEY_POINTS = 17
+_FILLED = 0.3  # the IoU of a box with the one round its key points is usually above this
 _OVERHANG = 4  # a box may overhang its image, but not by so much
 
 
@@ -25,7 +27,8 @@ def read_yolo_labels(path: Path, key_point_fields: int = 0) -> np.ndarray:
     """(objects, 5) rows of class, xc, yc, w, h. A polygon gives the box round it."""
     rows = []
     for number, row in number_lines(path, _LABELS):
-        if len(row) in (5, 5 + key_point_fields) or _is_pose(row):
+        tracked = len(row) == 6 and row[5].is_integer()  # CVAT adds the track's id
+        if len(row) in (5, 5 + key_point_fields) or tracked or _has_visibility_flags(row):
             rows.append(row[:5])
         elif len(row) >= 7 and len(row) % 2:
             rows.append([row[0], *_box_round(row[1:])])
@@ -47,10 +50,7 @@ def read_yolo_rows(path: Path, score_column: str | None) -> Rows:
             found = list(number_lines(file, _RESULTS))
             for number, row in found:
                 if len(row) < 6:
-                    raise PedlabError(
-                        f"line {number} has {len(row)} fields; rows are '{_RESULTS}', "
-                        "which Ultralytics writes with save_conf=True"
-                    )
+                    raise PedlabError(f"line {number} has {len(row)} fields; {_NO_CONFIDENCE}")
         lines += [row for _, row in found]
         counts.append(len(found))
     with reading(path):
@@ -91,13 +91,14 @@ def _six_columns(lines: list[list[float]]) -> np.ndarray:
         return np.array(lines).reshape(-1, 6)
     if widths <= {6, 7}:
         rows = [row[:6] for row in lines if len(row) == 6 or row[6].is_integer()]
-    elif pose := [n for n in _POSE_FIELDS if widths <= {n + 1, n + 2}]:
-        rows = [[*row[:5], row[pose[0]]] for row in lines]
+    elif max(widths) - min(widths) <= 1 and (end := _end_of_key_points(lines[:100])):
+        if end >= min(widths):
+            raise PedlabError(f"its key points are followed by no confidence; {_NO_CONFIDENCE}")
+        rows = [[*row[:5], row[end]] for row in lines]
     else:
-        scored = [row[:-1] if len(row) % 2 and row[-1] >= 1 else row for row in lines]
         rows = [
             [row[0], *_box_round(row[1:-1]), row[-1]]
-            for row in scored
+            for row in map(_without_track_id, lines)
             if len(row) >= 8 and not len(row) % 2
         ]
     if len(rows) < len(lines):
@@ -108,8 +109,35 @@ def _six_columns(lines: list[list[float]]) -> np.ndarray:
     return np.array(rows)
 
 
-def _is_pose(row: list[float]) -> bool:
-    return len(row) == _POSE_FIELDS[1] and set(row[7::3]) <= {0, 1, 2}
+def _without_track_id(row: list[float]) -> list[float]:
+    """A class, pairs of numbers and a confidence make an even count."""
+    return row[:-1] if len(row) % 2 and row[-1] >= 1 else row
+
+
+def _end_of_key_points(lines: list[list[float]]) -> int | None:
+    """The field after the last key point. Unlike a polygon's, they fill the box before them."""
+    for step, rows in ((3, lines), (2, list(map(_without_track_id, lines)))):
+        points = (min(map(len, rows)) - 5) // step
+        end = 5 + points * step
+        if points == _COCO_KEY_POINTS or (
+            points > 2 and np.median([_filled(row[:end], step) for row in rows]) > _FILLED
+        ):
+            return end
+    return None
+
+
+def _filled(row: list[float], step: int) -> float:
+    points = np.reshape(row[5:], (-1, step))[:, :2]
+    seen = points[points.any(axis=1)]  # hidden ones are written as 0 0
+    if not (len(seen) and row[3] * row[4] > 0):
+        return 0
+    return ious(from_centres(np.array([row[1:5]])), np.array([box_round(seen)])).item()
+
+
+def _has_visibility_flags(row: list[float]) -> bool:
+    """Labelled key points are `x y flag`. A polygon has no 2, but may run along the border."""
+    flags, (points, rest) = set(row[7::3]), divmod(len(row) - 5, 3)
+    return not rest and flags <= {0, 1, 2} and (2 in flags or points == _COCO_KEY_POINTS)
 
 
 def _box_round(points: Sequence[float]) -> list[float]:
