@@ -439,6 +439,35 @@ def one_table_for_the_frames_of_a_video():
     return "truth.csv", "found.csv"
 
 
+def numbered_classes_under_another_heading():
+    rows = (join(name, *b, s, k) for name, p in SHOTS for b, s, k in ((VAN, 2, 2), (p, 1, 1)))
+    put("found.csv", "image,x,y,w,h,prob,pred_class", *rows)
+    return coco(), "found.csv"
+
+
+def a_split_column_of_any_name():
+    rows = (join(name, *box, "Test") for name, box in SHOTS)
+    put("truth.csv", "image,x,y,w,h,phase", *rows, join("other", *VAN, "Train"))
+    return "truth.csv", found_csv()
+
+
+def voc_lists_named_by_cvat():
+    voc()
+    put("photos/other.xml", Path("photos/shota.xml").read_text())
+    put("set/ImageSets/Main/Validation.txt", *NAMES)
+    put("set/ImageSets/Main/Train.txt", "other")
+    Path("photos").rename("set/Annotations")
+    return "set", found_csv()
+
+
+def darknet_lists_without_settings():
+    picture("site/images/other.jpg")
+    put("site/labels/other.txt", f"1 {shares(VAN)}")
+    put("site/train.txt", "data/images/other.jpg")
+    put("site/valid.txt", *(f"data/images/{name}.jpg" for name in NAMES))
+    return yolo(), found_csv()
+
+
 def a_place_named_like_a_split():
     for place, part in (("test_track", SHOTS[:2]), ("train_station", SHOTS[2:])):
         put(f"ann/{place}.csv", "image,x,y,w,h", *(join(name, *box) for name, box in part))
@@ -503,6 +532,10 @@ def boxes_on_the_stored_pixels_of_a_sideways_photo():
         coco_results_through_pandas,
         centres_as_shares_of_a_known_size,
         one_table_for_the_frames_of_a_video,
+        numbered_classes_under_another_heading,
+        a_split_column_of_any_name,
+        voc_lists_named_by_cvat,
+        darknet_lists_without_settings,
         a_place_named_like_a_split,
         results_on_all_splits_at_once,
         boxes_on_the_stored_pixels_of_a_sideways_photo,

@@ -9,7 +9,7 @@ import numpy as np
 from pedlab.core.boxes import to_xywh
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.annotations import Annotations, BoxFormat, Still, annotation_files
-from pedlab.datasets.splits import split_word
+from pedlab.datasets.splits import SPLIT_WORDS, split_word
 from pedlab.datasets.stills import StillsReader
 from pedlab.formats.coded import Coded
 from pedlab.formats.table import BoxTable, read_box_table
@@ -43,6 +43,7 @@ class BoxCsv(StillsReader):
         return found
 
     def _add(self, found: Annotations, table: BoxTable, split: str) -> None:
+        table = table.with_role("split", lambda cell: cell.lower() in SPLIT_WORDS)
         boxed = ~np.all([table.is_blank(role) for role in table.box_roles], axis=0)
         boxes = table.boxes("xywh" if self.box_format == "percent" else self.box_format, boxed)
         boxes = boxes if self.box_format else to_xywh(boxes, table.header.box_format)

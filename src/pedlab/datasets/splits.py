@@ -19,7 +19,7 @@ from pedlab.datasets.reader import Reader
 ENOUGH_SEQUENCES = 4
 BLOCKS_A_SEQUENCE = 10
 
-_SPLIT_WORDS = {
+SPLIT_WORDS = {
     **dict.fromkeys(("train", "training", "trainval"), "train"),
     **dict.fromkeys(("val", "valid", "validation"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),
@@ -93,7 +93,7 @@ class SplitReader(Reader):
             if len(splits) == 1:
                 return splits[0] if splits[0] and self.test_share == 1 else "all"
             return next((split for split in ("test", "val") if split in splits), "all")
-        wanted = _SPLIT_WORDS.get(self.test_split.lower(), self.test_split)
+        wanted = SPLIT_WORDS.get(self.test_split.lower(), self.test_split)
         if wanted not in (choices := [*filter(None, splits), "all"]):
             raise PedlabError(f"there is no split {wanted!r}; choose from {', '.join(choices)}")
         return wanted
@@ -138,7 +138,7 @@ class SplitReader(Reader):
 def split_word(names: Iterable[str]) -> str:
     """The split that the last such word in these names means, or "" if none does."""
     words = re.findall(r"[a-z]+", " ".join(names).lower())
-    return next((_SPLIT_WORDS[word] for word in reversed(words) if word in _SPLIT_WORDS), "")
+    return next((SPLIT_WORDS[word] for word in reversed(words) if word in SPLIT_WORDS), "")
 
 
 def splits_named(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
@@ -152,7 +152,7 @@ def splits_named(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]
     rests, splits = {}, defaultdict(set)
     for name in {name for path in paths for name in path if split_word([name])}:
         words = re.findall(r"[a-z]+", name.lower())
-        rests[name] = tuple(w for w in words if w not in _SPLIT_WORDS and not _FILLERS.fullmatch(w))
+        rests[name] = tuple(w for w in words if w not in SPLIT_WORDS and not _FILLERS.fullmatch(w))
         splits[rests[name]].add(split_word([name]))
     telling = {name for name, rest in rests.items() if not rest or len(splits[rest]) > 1}
     if () in splits and all(map(split_word, paths)):  # as `train` beside `street_test`

@@ -10,7 +10,7 @@ from pedlab.core.errors import PedlabError
 from pedlab.datasets.annotations import Annotations, Still, annotation_files
 from pedlab.datasets.benchmarks import RESHAPED
 from pedlab.datasets.pascal import read_annotation
-from pedlab.datasets.splits import split_word
+from pedlab.datasets.splits import SPLIT_WORDS
 from pedlab.datasets.stills import StillsReader
 from pedlab.formats.columns import CORNERS
 from pedlab.formats.number_rows import number_or_nan
@@ -24,16 +24,15 @@ class Voc(StillsReader):
     name = "VOC"
 
     def read_annotations(self, location: Path) -> Annotations:
-        """The lists in `ImageSets/Main` give the split, or else the folders do."""
+        """The lists in `ImageSets` or its `Main` give the split, or else the folders do."""
         found = Annotations([])
         listed: dict[tuple[Path, str], str] = {}
-        lists = list(location.rglob("ImageSets/Main/*.txt"))
-        for split in ("trainval", "train", "val", "test"):
-            for path in (path for path in lists if path.stem == split):
-                found.listings.append(path)
-                listed |= {
-                    (path.parents[2], stem): split_word([split]) for stem in read_lines(path)
-                }
+        for sets in location.rglob("ImageSets"):
+            lists = [*sets.glob("*.txt"), *sets.glob("Main/*.txt")]
+            for word, split in SPLIT_WORDS.items():  # so `val` overrules `trainval`
+                for path in (path for path in lists if path.stem.lower() == word):
+                    found.listings.append(path)
+                    listed |= {(sets.parent, stem): split for stem in read_lines(path)}
         for path, split in annotation_files(location, {".xml"}).items():
             with reading(path):
                 root = read_xml(path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.splits import split_word
-from pedlab.formats.folders import files_under
+from pedlab.formats.folders import IMAGE_SUFFIXES, files_under
 from pedlab.formats.image_names import endings, plain_name
 from pedlab.formats.text import read_lines, read_yaml, reading
 from pedlab.formats.yolo_rows import CLASS_LISTS
@@ -45,6 +45,8 @@ class YoloConfig:
         if not config.names and (lists := _class_lists(config.root)):
             config.names = {str(number): name for number, name in enumerate(read_lines(lists[0]))}
             config.files.append(lists[0])
+        if not config.settings.keys() & _SPLIT_KEYS:
+            config.settings |= _image_lists(config.root)
         return config
 
     @property
@@ -139,6 +141,17 @@ def _root(path: Path, settings: dict[str, Any]) -> Path:
         )
         return common.parent if common.name == "images" else common
     return home
+
+
+def _image_lists(folder: Path) -> dict[str, str]:
+    """Darknet's `train.txt` and `valid.txt`, where no settings name them. One alone is no split."""
+    paths = {key: path for key in _SPLIT_KEYS if (path := folder / f"{key}.txt").is_file()}
+    lists = {
+        key: path.name
+        for key, path in paths.items()
+        if any(Path(line).suffix.lower() in IMAGE_SUFFIXES for line in read_lines(path)[:1])
+    }
+    return lists if len(lists) > 1 else {}
 
 
 def _class_lists(folder: Path) -> list[Path]:

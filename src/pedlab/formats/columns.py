@@ -13,10 +13,9 @@ BOX_COLUMNS = {"xyxy": CORNERS, "cxcywh": ["xc", "yc", "w", "h"], "xywh": SIDES}
 _NAMES = {
     "image": "image filename file path imagepath imagename imagefile imagefilename filepath img "
     "imgpath imgname imname imageid imgid",
-    "score": "score confidence conf scores confidencescore detectionscore",
+    "score": "score confidence conf scores confidencescore detectionscore prob",
     "probability": "probability",
-    "class": "class label category cls labels classid categoryid labelid classindex classidx "
-    "classnumber clsid catid objectclass",
+    "class": "class label category cls labels classid categoryid labelid",
     "name": "classname categoryname labelname name",
     "ignore": "ignore ignored iscrowd difficult isgroupof",
     "split": "split subset",
@@ -27,6 +26,10 @@ _NAMES = {
     "image_height": "imageheight imgheight originalheight",
     "bbox": "bbox box",
 }
+_CLASS_NAME = re.compile(  # the many other headings of a class
+    r"(pred\w*|det\w*|obj\w*|b?box|gt)?(class|cls|label|category|cat)(e?s|label|id|idx|index|num\w*)?"
+    r"|obj(ect)?type"
+)
 _BOX_NAMES = {
     "xmin": "xmin left xtl x0 x1 x",
     "ymin": "ymin top ytl y0 y1 y",
@@ -56,6 +59,8 @@ def column_roles(names: Sequence[str]) -> tuple[dict[str, str], str]:
         free = (name for name in (spellings + spare.get(role, "")).split() if name in names)
         if name := next((name for name in free if name not in roles.values()), None):
             roles[role] = name
+    if "class" not in roles and (name := next(filter(_CLASS_NAME.fullmatch, names), None)):
+        roles["class"] = name
     if "image" not in roles and roles.get("name") == "name":
         roles["image"] = roles.pop("name")
     if "score" not in roles and "probability" in roles:

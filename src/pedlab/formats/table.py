@@ -3,8 +3,8 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import isnan
 from pathlib import Path
@@ -124,6 +124,17 @@ class BoxTable:
             labels, first = names, np.arange(len(names.values))
         spelled = [class_key(names.values[code]) for code in first.tolist()]
         return labels, dict(zip(labels.values, spelled, strict=True))
+
+    def with_role(self, role: str, fits: Callable[[str], object]) -> "BoxTable":
+        """If no heading names the role, a spare column in which every cell fits takes it."""
+        spare = (
+            at for at, c in self._spare_text().items() if c.values and all(map(fits, c.values))
+        )
+        if role in self or (at := next(spare, None)) is None:
+            return self
+        return replace(
+            self, header=self.header._replace(positions=self.header.positions | {role: at})
+        )
 
     def unused(self) -> dict[str, int]:
         """The columns that have no role and name no person, as an entry for a report."""
