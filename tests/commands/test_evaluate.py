@@ -75,8 +75,8 @@ def test_several_detectors_in_one_table_and_plot(command, tiny_inria, scenes):
     Path("none.csv").write_text("image,x,y,w,h,score\n")
     files = "found.csv", "other/found.csv", "none.csv"
     options = "--table", "t.csv", "--plot", "p.svg", "--json"
-    first, twin, blind = json.loads(command("evaluate", tiny_inria, *files, *options).out)
-    assert twin["lamr_difference_interval"] == [0, 0]
+    first, copy, blind = json.loads(command("evaluate", tiny_inria, *files, *options).out)
+    assert copy["lamr_difference_interval"] == [0, 0]
     assert blind["lamr_difference"] == pytest.approx(1 - first["lamr"])
     for output in (Path("t.csv").read_text(), Path("p.svg").read_text()):
         assert all(name in output for name in files)

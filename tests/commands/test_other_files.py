@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from pedlab.core.files import mark_as_drawing
+from pedlab.formats import open_results
 
 WIDTH, HEIGHT = 400, 300
 PEOPLE = [(20 + 67 * n % 150, 10 + 41 * n % 130, 40, 100 + 4 * n) for n in range(6)]
@@ -757,6 +758,22 @@ def test_crowdhuman_is_clipped_to_its_images_or_says_that_it_is_not(command):
     picture("set/Images/1,a.jpg")
     report = json.loads(command(*arguments, "--json").out)
     assert (round(report["lamr"], 6), report["notes"]) == (0, [])
+
+
+def test_files_of_one_name_in_two_folders_both_count(command):
+    put("runs/a/det.txt", join(1, -1, *VAN, 0.9), join(2, -1, *VAN, 0.8))
+    put("runs/b/det.txt", join(1, -1, *VAN, 0.7))
+    table = open_results("runs", None).table
+    assert table["image"].tolist() == ["a/det#1", "a/det#2", "b/det#1"]
+    assert table["score"].tolist() == [0.9, 0.8, 0.7]
+
+
+def test_results_on_caltechs_training_videos_are_dropped_and_counted(command):
+    put("new/set06_V000_I00029.jpg.txt", f"person {join(*PEOPLE[0], by=' ')} 0 0 0 0 0 0 0")
+    for video in ("set00/V000", "set06/V000"):
+        put(f"res/{video}.txt", join(30, *PEOPLE[0], 0.9))
+    report = json.loads(command("evaluate", "new", "res", "--json").out)
+    assert report["dropped"]["detections"] == {"files of videos that are not scored": 1}
 
 
 def test_a_detector_that_found_only_vans_missed_everybody(command):

@@ -114,6 +114,13 @@ def test_cut_off_or_absent_detections_do_not_look_well_calibrated(boxes, cut):
 BOX = [0, 0, 40, 100]
 
 
+@pytest.mark.parametrize("filler", [0, -1])
+def test_the_padding_of_a_batch_is_no_box(filler):
+    batch = np.array([[BOX, [filler] * 4]])
+    found = [{"boxes": batch[0], "scores": [[0.5], [0.9]]}]
+    assert pedlab.evaluate(batch, found, box_format="xywh")["ap"] == pytest.approx(1)
+
+
 @pytest.mark.parametrize(
     ("truth", "found", "box_format", "cause"),
     [
@@ -128,6 +135,7 @@ BOX = [0, 0, 40, 100]
         ([[BOX]], [{"boxes": [BOX], "scores": [1, 2]}], "xywh", "one score for each box"),
         ([{"bbox": [BOX]}], [[]], "xywh", "no 'boxes'"),
         ([[BOX]], [[], []], "xywh", "1 images, but found has 2"),
+        ([[BOX]], [[[0, 0, 0.1, 0.3, 1]]], "xywh", "only found has its boxes as shares"),
         ([[]], [[]], "xywh", "no people"),
         ([], [], "xywh", "no images"),
         ("val.json", "found.json", None, "for files"),

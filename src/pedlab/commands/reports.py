@@ -14,6 +14,8 @@ from pedlab.formats.results import Results
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 
+_MOST_LISTED = 6
+
 Report = dict[str, Any]
 
 
@@ -117,5 +119,7 @@ def _of_classes(classes: Sequence[str]) -> str:
 
 def _listed(counts: Mapping[str, int]) -> str:
     largest = sorted(counts.items(), key=lambda item: -item[1])
-    rest = f", and {sum(count for _, count in largest[6:])} more" if largest[6:] else ""
-    return ", ".join(f"{count} {what}" for what, count in largest[:6]) + rest
+    words = [f"{count} {what}" for what, count in largest[:_MOST_LISTED]]
+    if rest := sum(count for _, count in largest[_MOST_LISTED:]):
+        words.append(f"and {rest} more")
+    return ", ".join(words)

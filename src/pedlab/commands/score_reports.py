@@ -105,22 +105,20 @@ def _describe(report: Report) -> list[str]:
 
 
 def _tabulate(reports: Sequence[Report]) -> list[str]:
-    paired = f"Minus {reports[0]['detector']}, paired"
+    paired = f"{reports[0]['detector']}, paired"
     miss_rates = {
         "Set-up": [report["setup"] for report in reports],
         "Detector": [report["detector"] for report in reports],
         "Pedestrians": [str(report["pedestrians"]) for report in reports],
         "LAMR (95% interval)": [show(report, "lamr", ".2%") for report in reports],
-        paired: [show(report, "lamr_difference", "+.2%") for report in reports],
+        f"Minus {paired}": [show(report, "lamr_difference", "+.2%") for report in reports],
         "Highest FPPI": [f"{report['highest_fppi']:.3g}" for report in reports],
     }
     detectors = {report["detector"]: report for report in reports if "ap" in report}
     precisions = {
         "Detector": list(detectors),
         **{LABELS[n]: [show(r, n, ".2%") for r in detectors.values()] for n in AVERAGE_PRECISIONS},
-        f"AP {paired[0].lower()}{paired[1:]}": [
-            show(r, "ap_difference", "+.2%") for r in detectors.values()
-        ],
+        f"AP minus {paired}": [show(r, "ap_difference", "+.2%") for r in detectors.values()],
     }
     return [*_columns(miss_rates), "", *_columns(precisions)]
 

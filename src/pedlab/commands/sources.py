@@ -11,7 +11,7 @@ from pedlab.commands.startup import loading
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.datasets.image_files import image_names
-from pedlab.datasets.images import read_image
+from pedlab.datasets.images import image_size, read_image
 from pedlab.datasets.layouts import KINDS, recognise
 from pedlab.datasets.reader import Reader
 from pedlab.formats.classes import NoSuchClass
@@ -76,7 +76,10 @@ class Sources:
         if images is None or (self.detections_format or recognise_results(path)) != "yolo":
             return self.results(path, None)
         files = {name.rpartition(".")[0]: images / name for name in image_names(images)}
-        scenes = [Scene(n, partial(read_image, file), n, image=file) for n, file in files.items()]
+        scenes = [
+            Scene(name, partial(read_image, file), name, size=image_size(file), image=file)
+            for name, file in files.items()
+        ]
         if not scenes:
             raise PedlabError(f"there are no images in {images}")
         return self.results(path, Dataset("images", [], scenes, {}))

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from pedlab.datasets.inria import Inria
     from pedlab.datasets.layouts import KINDS, recognise
     from pedlab.datasets.mot import Mot
+    from pedlab.datasets.pascal import Pascal
     from pedlab.datasets.pets import Pets
     from pedlab.datasets.reader import Reader
     from pedlab.datasets.setups import Benchmark, Setup
-    from pedlab.datasets.voc import Pascal, Voc
+    from pedlab.datasets.voc import Voc
     from pedlab.datasets.yolo import Yolo
 
 __all__ = [

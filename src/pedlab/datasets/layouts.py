@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.bbgt import FRAME_NAME, is_bbgt
-from pedlab.datasets.voc import is_pascal_text
+from pedlab.datasets.pascal import is_pascal_text
 from pedlab.datasets.yolo_config import CONFIG_SUFFIXES
 from pedlab.formats.folders import IMAGE_SUFFIXES, files_under, names_under
 from pedlab.formats.image_names import plain_name

@@ -1,12 +1,16 @@
 """PASCAL 1.00 text annotations, the format of INRIA's boxes."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
+from pedlab.datasets.annotations import Annotations, Still, annotation_files
+from pedlab.datasets.benchmarks import RESHAPED
+from pedlab.datasets.stills import StillsReader
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 _CORNER = rf"\s*\({_NUMBER},{_NUMBER}\)\s*"
@@ -24,6 +28,38 @@ class Annotation(NamedTuple):
     labels: list[str]
     """Such as `person` or `personWalking`, for "PASperson" or "PASpersonWalking"."""
     size: tuple[int, int] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pascal(StillsReader):
+    """INRIA's format, and so scored by INRIA's rules."""
+
+    name = "PASCAL"
+    benchmark = RESHAPED
+
+    def read_annotations(self, location: Path) -> Annotations:
+        """Labels such as `personWalking` are people."""
+        stills = []
+        for path, split in annotation_files(location, {".txt"}).items():
+            # A damaged file among the annotations is an error; a read-me elsewhere is not.
+            if path.parent.name.lower().startswith("annotation") or is_pascal_text(path):
+                boxes, labels, size = read_annotation(path)
+                stills.append(
+                    Still(path, f"{path.stem}.png", split, boxes.tolist(), labels, size=size)
+                )
+        if self.person_class is not None:
+            return Annotations(stills)
+        labels = [label for still in stills for label in still.labels]
+        return Annotations(
+            stills, {each: "person" for each in labels if each.lower().startswith("person")}
+        )
+
+
+def is_pascal_text(path: Path) -> bool:
+    """Whether a text file starts like a PASCAL 1.00 annotation."""
+    with path.open("rb") as file:
+        start = file.read(2048).lower()
+    return b"pascal annotation" in start or b"objects with ground truth" in start
 
 
 def read_annotation(path: Path) -> Annotation:

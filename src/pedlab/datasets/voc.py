@@ -1,4 +1,4 @@
-"""The two PASCAL formats, in any folder: VOC's XML, and the text of version 1.00."""
+"""Pascal VOC's XML, in any folder."""
 
 from dataclasses import dataclass
 from math import isfinite
@@ -8,8 +8,6 @@ from xml.etree.ElementTree import Element
 from pedlab.core.boxes import box_round
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.annotations import Annotations, Still, annotation_files
-from pedlab.datasets.benchmarks import RESHAPED
-from pedlab.datasets.pascal import read_annotation
 from pedlab.datasets.splits import SPLIT_WORDS
 from pedlab.datasets.stills import StillsReader
 from pedlab.formats.columns import CORNERS
@@ -40,38 +38,6 @@ class Voc(StillsReader):
                     split = listed.get((path.parent.parent, path.stem), split) if listed else split
                     found.stills.append(_voc_still(path, root, split))
         return found
-
-
-@dataclass(frozen=True, kw_only=True)
-class Pascal(StillsReader):
-    """INRIA's format, and so scored by INRIA's rules."""
-
-    name = "PASCAL"
-    benchmark = RESHAPED
-
-    def read_annotations(self, location: Path) -> Annotations:
-        """Labels such as `personWalking` are people."""
-        stills = []
-        for path, split in annotation_files(location, {".txt"}).items():
-            # A damaged file among the annotations is an error; a read-me elsewhere is not.
-            if path.parent.name.lower().startswith("annotation") or is_pascal_text(path):
-                boxes, labels, size = read_annotation(path)
-                stills.append(
-                    Still(path, f"{path.stem}.png", split, boxes.tolist(), labels, size=size)
-                )
-        if self.person_class is not None:
-            return Annotations(stills)
-        labels = [label for still in stills for label in still.labels]
-        return Annotations(
-            stills, {each: "person" for each in labels if each.lower().startswith("person")}
-        )
-
-
-def is_pascal_text(path: Path) -> bool:
-    """Whether a text file starts like a PASCAL 1.00 annotation."""
-    with path.open("rb") as file:
-        start = file.read(2048).lower()
-    return b"pascal annotation" in start or b"objects with ground truth" in start
 
 
 def _voc_still(path: Path, root: Element, split: str) -> Still:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NoReturn, get_args
 import numpy as np
 import pandas as pd
 
-from pedlab.core.boxes import by_image, to_xywh
+from pedlab.core.boxes import are_shares, by_image, to_xywh
 from pedlab.core.errors import PedlabError
 from pedlab.core.groups import independent_groups
 from pedlab.core.scenes import Scene
@@ -16,6 +16,7 @@ BoxFormat = Literal["xyxy", "xywh", "cxcywh"]
 PerImage = Iterable[Any]
 """An array, a tensor or a dict of them for each image."""
 
+_SHORTEST_IN_PIXELS = 4
 _FORMATS = get_args(BoxFormat)
 _COLUMNS = ["x", "y", "w", "h", "score", "label", "iscrowd", "probability"]
 _KEYS = {"scores": "score", "labels": "label", "iscrowd": "iscrowd", "probabilities": "probability"}
@@ -38,6 +39,7 @@ def from_arrays(
     regions = _rows("ignore", _listed("ignore", ignore, images), box_format)
     detections = _rows("found", _listed("found", found, images), box_format)
     people, detections = _of_class(person_class, people, detections)
+    _check_units(people, detections)
 
     crowd = people["iscrowd"] > 0
     boxes = [
@@ -97,7 +99,7 @@ def _block(item: Any, box_format: BoxFormat | None, scored: bool) -> np.ndarray:
         raise PedlabError(f"boxes must have shape (n, 4), not {boxes.shape}")
     if scored and "score" not in columns:
         raise PedlabError("it has no scores")
-    if any(values.shape != (len(boxes),) for values in columns.values()):
+    if any(values.size != len(boxes) for values in columns.values()):
         raise PedlabError(f"it needs one {' and one '.join(columns)} for each box")
     if not all(np.isfinite(values).all() for values in (boxes, *columns.values())):
         raise PedlabError("it holds NaN or infinity")
@@ -106,10 +108,11 @@ def _block(item: Any, box_format: BoxFormat | None, scored: bool) -> np.ndarray:
         raise PedlabError(f"say what its four numbers are, with box_format: {', '.join(_FORMATS)}")
     block = np.full((len(boxes), len(_COLUMNS)), np.nan)
     block[:, :4] = to_xywh(boxes, stated)
+    for column, values in columns.items():
+        block[:, _COLUMNS.index(column)] = values.ravel()
+    block = block[boxes.any(axis=1) & (boxes + 1).any(axis=1)]  # batches are padded with 0 or -1
     if (block[:, 2:4] < 0).any():
         raise PedlabError(f"read as {stated}, a box has a negative size; check box_format")
-    for column, values in columns.items():
-        block[:, _COLUMNS.index(column)] = values
     return block
 
 
@@ -162,6 +165,14 @@ def _of_class(
             "give person_class as a list with the person's label in each"
         )
     return [table[table["label"].isna() | table["label"].isin(wanted)] for table in tables]
+
+
+def _check_units(people: pd.DataFrame, detections: pd.DataFrame) -> None:
+    for name, one, other in (("truth", people, detections), ("found", detections, people)):
+        if other["h"].median() > _SHORTEST_IN_PIXELS and are_shares(one[_COLUMNS[:4]].to_numpy()):
+            raise PedlabError(
+                f"only {name} has its boxes as shares of the image; give pixels in both"
+            )
 
 
 def _shown(labels: set[float]) -> str:

@@ -93,7 +93,7 @@ def _entries(entries: Iterable[dict[str, Any]], changes: Iterator[Change]) -> li
 
 def _copy_table(source: Path, out: Path, changes: Iterator[Change]) -> None:
     header = find_header(source, ["score"])
-    width = max(at for at, cell in enumerate(header.cells) if cell.strip()) + 1
+    width = header.width
     at = header.positions.get("probability", width)
     with (
         source.open(encoding="utf-8-sig") as old,

@@ -36,6 +36,11 @@ class Header(NamedTuple):
     """Of the column for each role, such as `image` or `xmin`."""
     box_format: str
 
+    @property
+    def width(self) -> int:
+        """The number of columns, without empty ones at the end."""
+        return max(position for position, cell in enumerate(self.cells) if cell.strip()) + 1
+
 
 @dataclass(frozen=True, eq=False)
 class BoxTable:
@@ -238,8 +243,7 @@ def _read_untidy(
 
 def data_rows(path: Path, header: Header) -> Iterator[tuple[int, list[str]]]:
     """Each row that holds anything, with its line number."""
-    names = plain_names(header.cells)
-    width = max(position for position, cell in enumerate(header.cells) if cell.strip()) + 1
+    names, width = plain_names(header.cells), header.width
     last = max(header.positions.values())
     with path.open(encoding="utf-8-sig") as file:
         lines = islice(file, header.line, None)

@@ -8,7 +8,7 @@ import numpy as np
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset
 from pedlab.formats.coded import Coded
-from pedlab.formats.folders import files_under
+from pedlab.formats.folders import files_under, name_within
 from pedlab.formats.image_names import video_named
 from pedlab.formats.number_rows import read_number_rows, whole_numbers
 from pedlab.formats.rows import Columns, Rows
@@ -16,6 +16,7 @@ from pedlab.formats.text import reading
 
 _LAYOUTS = {"caltech": "frame x y w h score", "mot": "frame id x y w h score"}
 _MOT_WIDTHS = range(7, 13)
+_NEVER_SCORED = ("det/det.txt", "set0[0-5]/V???.txt")  # MOT's test videos; Caltech's for training
 
 
 def read_video_rows(
@@ -25,6 +26,8 @@ def read_video_rows(
     files, image_ids, dropped = video_files(path), ("frame",), {}
     if dataset is None:
         by_video = {"/".join(_video_path(f)[-2 if kind == "caltech" else -1 :]): f for f in files}
+        if len(by_video) < len(files):  # namesakes in different folders
+            by_video = {name_within(path, file): file for file in files}
     elif path.is_file() and not _video_of(path, dataset.lengths, alone=True):
         by_video, image_ids = {"": path}, ("position",)
         if kind == "mot" and len(dataset.lengths) > 1:
@@ -69,22 +72,19 @@ def _mot_layout(values: np.ndarray, asked: str | None) -> tuple[dict[str, Column
     Some trackers put a filler or the class in column 7 and the confidence further on. Column 8 is
     the class, unless it is a filler or the start of a place in the world.
     """
-    varying = [at for at in range(6, values.shape[1]) if len(values) and np.ptp(values[:, at])]
-    real = [at for at in range(6, values.shape[1]) if (values[:, at] % 1).any()]
+    after_box = range(6, values.shape[1])
+    varying = [at for at in after_box if len(values) and np.ptp(values[:, at])]
+    real = [at for at in after_box if (values[:, at] % 1).any()]
     rates = [at for at in real if values[:, at].min() >= 0 and values[:, at].max() <= 1]
     score = 6 if 6 in real else next(iter(rates or (real if len(real) == 1 else ())), 6)
     whole = [at for at in varying if at not in real]
-    if (
-        asked is None
-        and score == 6
-        and 6 not in varying + real
-        and (later := [at + 1 for at in whole if at > 7])
-    ):
+    is_filler = score == 6 and 6 not in varying + real
+    if asked is None and is_filler and (later := [at + 1 for at in whole if at > 7]):
         raise PedlabError(
             f"its scores in column 7 are all equal, while column {later[0]} varies; "
             f"give --score-column {later[0]} or --score-column 7"
         )
-    given = [at for at in range(6, values.shape[1]) if str(at + 1) == asked]
+    given = [at for at in after_box if str(at + 1) == asked]
     order = [*given, score, *real]
     columns = {str(at + 1): Columns(values[:, 2:6], values[:, at]) for at in order}
     for at in (at for at in (7, 6) if at in whole and at != order[0]):
@@ -109,7 +109,7 @@ def _scored_files(
     found: dict[str, Path] = {}
     for file in files:
         video = _video_of(file, dataset.lengths, alone=len(files) == 1)
-        if video is None and file.match("det/det.txt"):  # MOT's test videos, which have no truth
+        if video is None and any(map(file.match, _NEVER_SCORED)):
             continue
         if video is None:
             raise _unknown_video(file, dataset)
