@@ -1,6 +1,7 @@
 """Taking the literal reading of detections, or refusing with the options that settle it."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.scenes import Dataset
@@ -28,6 +29,10 @@ def image_meanings(rows: Rows, dataset: Dataset, places: Callable[[str], Places]
         customary = ["frame"]
     has_ids = dataset.test[0].coco_id is not None
     usable = {"id": has_ids, "frame": bool(dataset.lengths), "position": numbered}
+    if first.isdecimal():  # comparing every name is slow, and vain if none can be a number
+        scenes = chain(dataset.test, dataset.train, *dataset.unscored.values())
+        may_be_name = any(scene.name[-1:].isdigit() or ".rf." in scene.name for scene in scenes)
+        usable |= {"name": may_be_name, "stem": may_be_name}
     customary = [way for way in customary if usable.get(way, True)] or ["name"]
     usable["id"] = has_ids and numbered
     literal = next((way for way in customary if not places(way).complaint), customary[0])
