@@ -34,9 +34,12 @@ class Project:
 
     def __init__(self, root):
         self.root = root
+        # As in a checkout's own .venv, the path of its Python has a space too.
+        (root / "the venv").symlink_to(sys.prefix)
+        self.python = root / "the venv" / Path(sys.executable).relative_to(sys.prefix)
 
     def start(self, *arguments, config=(), cores=2, **options):
-        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)]
+        command = [self.python, "-m", "snakemake", *arguments, "--cores", str(cores)]
         return subprocess.Popen(
             [*command, "--configfile", self.root / "small.yaml", *config],
             cwd=self.root,
@@ -84,7 +87,7 @@ class Project:
 def project(tmp_path_factory):
     """With `acf` finished, on drawn scenes that pass for real ones."""
     root = tmp_path_factory.mktemp("a project")
-    for folder in ("config", "envs", "src", "workflow"):
+    for folder in ("config", "envs", "profiles", "src", "workflow"):
         shutil.copytree(ROOT / folder, root / folder, True, shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", root)
     (root / "small.yaml").write_text(SMALL)

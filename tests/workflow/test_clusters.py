@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from pedlab.detection.detector import Detector
 from pedlab.storage import load, save
@@ -43,8 +44,9 @@ def test_a_cluster_job_that_is_killed_is_retried_with_more_and_may_appear_late(
     monkeypatch.chdir(tmp_path)
     subprocess.check_call(
         [
-            *(sys.executable, "-m", "snakemake", DETECTIONS, "--snakefile", ROOT / "Snakefile"),
-            *("--profile", ROOT / "profiles/cluster-generic"),
+            *(project.python, "-m", "snakemake", DETECTIONS),
+            *("--snakefile", project.root / "Snakefile"),
+            *("--profile", project.root / "profiles/cluster-generic"),
             *("--configfile", project.root / "small.yaml", "--seconds-between-status-checks", "1"),
         ],
     )
@@ -109,8 +111,8 @@ def test_what_pbs_says_of_a_job_is_understood(tmp_path, monkeypatch, report, sta
     (tmp_path / "qstat").write_text(f"#!/bin/sh\necho '{report}'")
     (tmp_path / "qstat").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    command = [ROOT / "profiles/cluster-generic/pbs-status", "7"]
-    assert subprocess.check_output(command, text=True).strip() == status
+    profile = yaml.safe_load((ROOT / "profiles/cluster-generic/config.yaml").read_text())
+    assert subprocess.getoutput(profile["cluster-generic-status-cmd"] + " '7'") == status
 
 
 def test_requests_grow_with_the_data_and_time_shrinks_with_shards(project, tmp_path):
