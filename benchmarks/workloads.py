@@ -46,13 +46,13 @@ def write_video(path: Path, frames: Sequence[np.ndarray], count: int) -> Path:
     return path
 
 
-def write_boxes(folder: Path, images: int) -> tuple[Path, Path]:
-    """Random annotations of three people an image, and ten detections an image."""
+def write_boxes(folder: Path, images: int, each: int = 10) -> tuple[Path, Path]:
+    """Random annotations of three people an image, and `each` detections an image."""
     random = np.random.default_rng(0)
-    boxes = pd.DataFrame({"image": np.repeat([f"{index}.jpg" for index in range(images)], 10)})
+    boxes = pd.DataFrame({"image": np.repeat([f"{index}.jpg" for index in range(images)], each)})
     boxes[["x", "y", "h"]] = random.uniform([0, 0, 100], [2000, 1000, 300], (len(boxes), 3))
     boxes["w"] = 0.41 * boxes["h"]
-    person = boxes.index % 10 < 3
+    person = boxes.index % each < 3
     found = boxes.assign(
         x=boxes["x"] + random.normal(0, 10, len(boxes)), score=random.normal(2.0 * person)
     )

@@ -44,6 +44,8 @@ QUANTITIES = {
     "frames_per_second": "Frames a second",
     "times_opencv": "Times OpenCV's speed",
     "times_peer": "Times its peer's speed",
+    "times_pedlabs_time": "Times pedlab's time",
+    "peak_gb": "Peak memory (GB)",
     "cpu_seconds": "CPU seconds",
     "first_cpu_seconds": "CPU seconds, first frame",
     "speed_up": "Speed-up",
