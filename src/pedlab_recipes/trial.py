@@ -16,7 +16,8 @@ from pedlab_recipes.settings import settings_of
 def trial_problems(config: dict[str, Any]) -> list[str]:
     """There are none to be found in an environment that lacks pedlab's dependencies."""
     usual = _parts(load_config({}) | {"scale": config["scale"]}).values()
-    changed = {place: part for place, part in _parts(config).items() if part not in usual}
+    parts = _parts(config).items()
+    changed = {place: part for place, part in parts if part not in usual or "location" in part}
     if not changed:
         return []
     path = os.pathsep.join([str(PACKAGE.parent), os.environ.get("PYTHONPATH", "")])
