@@ -3,9 +3,9 @@ channels:
   - conda-forge
 dependencies:
   - python >=3.11
-  - av >=17.1
   - h5py >=3.11
   - imbalanced-learn >=0.13
+  - jinja2 >=3.1
   - joblib >=1.3
   - jsonschema >=4.18
   - matplotlib-base >=3.8
@@ -19,8 +19,10 @@ dependencies:
   - scikit-learn >=1.5
   - scipy >=1.14.1
   - pyyaml >=6
+  - tabulate >=0.9
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - pip
   - pip:
+      - av >=17.1  # conda-forge builds it against another FFmpeg than its OpenCV
       - pi-heif >=1  # conda-forge lacks it
