@@ -7,11 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pedlab.datasets.inria import Inria
-from pedlab.training.holdout import choose_holdout, split, write_holdout
+from pedlab.recipes import Holdout
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,23 +22,19 @@ def dataset(request):
     return Inria().read(request.getfixturevalue("tiny_inria"))
 
 
-def test_training_calibration_and_test_share_no_scene(dataset, tmp_path):
-    write_holdout(choose_holdout(dataset.train, 0.2, np.random.default_rng(0)), tmp_path / "held")
-    sides = [*split(dataset.train, [tmp_path / "held"]), dataset.test]
+def test_training_calibration_and_test_share_no_scene(dataset):
+    holdout, scenes = Holdout.choose(dataset.train, 0, people=0.2), dataset.train
+    sides = [holdout.training_scenes(scenes), holdout.calibration_scenes(scenes), dataset.test]
     groups = [{scene.group for scene in side} for side in sides]
     assert all(groups)
     assert len(set.union(*groups)) == sum(map(len, groups))
 
 
-@pytest.mark.parametrize("script", ["train_model", "fit_corrections"])
-def test_fitting_scripts_ask_only_for_training_scenes(script):
-    tree = ast.parse((ROOT / f"workflow/scripts/introspective/{script}.py").read_bytes())
-    uses = [
-        node.attr
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "job.dataset"
-    ]
-    assert uses == ["train"]
+@pytest.mark.parametrize("script", ["train_introspective_model", "fit_corrections"])
+def test_fitting_scripts_ask_for_no_test_scene(script):
+    tree = ast.parse((ROOT / f"workflow/scripts/{script}.py").read_bytes())
+    uses = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    assert "dataset" in uses and "test" not in uses
 
 
 def plan(folder, *targets):
@@ -53,4 +48,4 @@ def plan(folder, *targets):
 
 def test_a_target_builds_only_what_it_needs(tiny_inria, tmp_path):
     rules = plan(tmp_path, "introspective_fig2", "--config", f"data={tiny_inria.parent}")
-    assert (rules.count("train_introspective_model"), rules.count("survey_scenes")) == (1, 2)
+    assert (rules.count("train_introspective_model"), rules.count("infer_windows")) == (1, 2)

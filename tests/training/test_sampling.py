@@ -9,7 +9,7 @@ from pedlab.datasets.inria import Inria
 from pedlab.detection.nms import GreedyNms
 from pedlab.features.acf import Acf
 from pedlab.learners.adaboost import AdaBoost
-from pedlab.training.holdout import choose_holdout, split, write_holdout
+from pedlab.recipes import Holdout
 from pedlab.training.mining import Mining
 from pedlab.training.sampling import (
     Windows,
@@ -78,8 +78,9 @@ def test_a_seed_gives_the_same_model_on_any_number_of_threads(scenes):
 
 
 def test_the_holdout_shares_no_group_with_training(scenes, tmp_path):
-    write_holdout(choose_holdout(scenes, 0.4, np.random.default_rng(0)), tmp_path / "out.json")
-    kept, held_out = split(scenes, [tmp_path / "out.json"])
+    Holdout.choose(scenes, 0, people=0.4).write(tmp_path / "out.json")
+    holdout = Holdout.read(tmp_path / "out.json")
+    kept, held_out = holdout.training_scenes(scenes), holdout.validation_scenes(scenes)
     assert len(held_out) == 2  # of three whole scenes and two that are crops alone
     assert len(kept) + len(held_out) == len(scenes)
     assert not {scene.group for scene in kept} & {scene.group for scene in held_out}
