@@ -21,6 +21,7 @@ from pedlab.detection.scored_windows import ScoredWindows
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.gaussian_process import GpPosterior
 from pedlab.learners.latent import batches, expected_sigmoid
+from pedlab.native.devices import CPU, chosen_device
 from pedlab.storage import load
 
 OTHERS_CHECKED = 2000
@@ -42,18 +43,22 @@ def scan_and_check(model: Path, image: Path) -> Iterator[Row]:
     scan = detector.classifier
     if not (isinstance(scan, ExactScan) and isinstance(gp := scan.model, GpPosterior)):
         raise SystemExit(f"{model} is not a Gaussian process")
-    seconds = []
-    for _ in range(1 + ROUNDS):
-        start = time.process_time()
-        windows = ScoredWindows.of(Pyramid(frame, detector.features), scan)
-        positive = np.flatnonzero(windows.scores > 0)
-        p = gp.predict_proba(windows[positive].descriptors())[:, 1]
-        seconds.append(time.process_time() - start)
     row = partial(Row, "Python", f"SE-GP on {len(gp.windows):,} windows", "1 photo of 640x480")
+    # A GPU is timed by the clock, and beside one core of its own machine.
+    on_gpu = chosen_device() is not CPU
+    clock = time.perf_counter if on_gpu else time.process_time
+    for name, device in {"cpu": CPU, **({"gpu": chosen_device()} if on_gpu else {})}.items():
+        seconds = []
+        for _ in range(1 + ROUNDS):
+            start = clock()
+            windows = ScoredWindows.of(Pyramid(frame, detector.features), scan, device)
+            positive = np.flatnonzero(windows.scores > 0)
+            p = gp.predict_proba(windows[positive].descriptors())[:, 1]
+            seconds.append(clock() - start)
+        yield row(f"first_{name}_seconds", seconds[0])  # with the preparation
+        yield row(f"{name}_seconds", min(seconds[1:]))
     yield row("windows", len(windows.scores))
     yield row("positive_windows", len(positive))
-    yield row("first_cpu_seconds", seconds[0])  # with the preparation
-    yield row("cpu_seconds", min(seconds[1:]))
 
     others = np.random.default_rng(0).choice(len(windows.scores), OTHERS_CHECKED, replace=False)
     checked = windows[np.append(positive, others)]

@@ -219,9 +219,10 @@ def test_a_bad_file_is_named_and_the_rest_are_done(command, bad):
 def test_a_run_with_nothing_readable_keeps_the_old_output(command, source):
     Path("empty").mkdir()
     Path("bad.png").touch()
-    Path("d.csv").write_text("earlier")
+    earlier = "image,x,y,w,h,score,probability\nearlier.png,1,2,3,4,5,0.5\n"
+    Path("d.csv").write_text(earlier)
     outcome = command("detect", source, "--out", "d.csv")
-    assert (outcome.status, Path("d.csv").read_text()) == (1, "earlier")
+    assert (outcome.status, Path("d.csv").read_text()) == (1, earlier)
     assert source in outcome.err
 
 
