@@ -62,28 +62,39 @@ introspective:
     adaboost:
       label: AdaBoost
       scan: adaboost
+      every_seed: true
       corrections: [sigmoid, platt, isotonic, plain_platt, plain_isotonic, driftless_sigmoid]
       sampled_share: 1
     adaboost_se_gp:
       label: AdaBoost then SE-GP
       scan: adaboost
       judge: se_gp
+      every_seed: true
       corrections: [none]
       sampled_share: 0.05
-    logitboost: {label: LogitBoost, scan: logitboost, corrections: [sigmoid], sampled_share: 1}
+    logitboost:
+      <<: &sigmoid {every_seed: true, corrections: [sigmoid], sampled_share: 1}
+      label: LogitBoost
+      scan: logitboost
     se_gp: {label: SE-GP, scan: se_gp, corrections: [none], sampled_share: 0.001, shards: 8}
-    linear_gp: {label: Linear GP, scan: linear_gp, corrections: [none], sampled_share: 0.001}
-    linear_svm: {label: Linear SVM, scan: linear_svm, corrections: [sigmoid], sampled_share: 1}
-    rvm: {label: RVM, scan: rvm, corrections: [none], sampled_share: 0.001}
+    linear_gp:
+      <<: &own {every_seed: true, corrections: [none], sampled_share: 0.001}
+      label: Linear GP
+      scan: linear_gp
+    linear_svm: {<<: *sigmoid, label: Linear SVM, scan: linear_svm}
+    rvm: {<<: *own, label: RVM, scan: rvm}
     modified_adaboost:
-      <<: &variant {variant: true, sampled_share: 0}
+      <<: *sigmoid
       label: AdaBoost with test drift
       scan: adaboost
       modified: true
-      corrections: [sigmoid]
-    random_se_gp: {<<: *variant, label: SE-GP on random windows, scan: random_se_gp, corrections: [none]}
-    random_linear_gp:
-      {<<: *variant, label: Linear GP on random windows, scan: random_linear_gp, corrections: [none]}
+      variant: true
+      sampled_share: 0
+    random_se_gp:
+      <<: &random {variant: true, corrections: [none], sampled_share: 0}
+      label: SE-GP on random windows
+      scan: random_se_gp
+    random_linear_gp: {<<: *random, label: Linear GP on random windows, scan: random_linear_gp}
 
   demo:
     models:

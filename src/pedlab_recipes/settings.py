@@ -69,7 +69,7 @@ def settings_of(config: dict[str, Any], name: str) -> dict[str, Any]:
     drift = experiments[introspective["experiment"]]["training"].get("mining_drift")
     introspective["drift"] = drift
     introspective["detectors"] = {
-        key: _detector(row, drift, dataset["shards"])
+        key: _detector({"every_seed": bool(seeds)} | row, drift, dataset["shards"])
         for key, row in introspective["detectors"].items()
         if not (demo and row.get("variant"))
     }
@@ -105,7 +105,7 @@ def _detector(row: Row, drift: float | None, shards: int) -> Row:
     """A row of Introspective's Table I in full. Without a `drift`, its model keeps its own."""
     unmodified = row["scan"] == "adaboost" and not row.get("modified")
     own = {"drift": drift if unmodified else None, "shards": max(shards, row.get("shards", 1))}
-    return {"every_seed": True, "variant": False} | row | own
+    return {"variant": False} | row | own
 
 
 def _scaled(value: Any, scale: float, key: str = "") -> Any:

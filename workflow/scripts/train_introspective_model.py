@@ -8,6 +8,8 @@ from pedlab.training.sampling import Windows
 
 with running() as job:
     training, common = job["training"], (job.dataset.train, job.seed, job.threads)
-    mined = training and (job.load("base", Detector), job.load("windows", Windows))
-    start = mined or train_cascade(job["cascade"], *common)
-    save(train_from(training, *start, *common), job.output("detector"))
+    if training:
+        base, windows = job.load("base", Detector), job.load("windows", Windows)
+    else:
+        base, windows = train_cascade(job["cascade"], *common)
+    save(train_from(training, base, windows, *common), job.output("detector"))

@@ -18,8 +18,9 @@ def given_rows(name: str, matches: Matches) -> Iterator[Row]:
     Only its test detections are known, so each fold of them is corrected by a fit to the rest.
     """
     own = matches.score if matches.probability is None else matches.probability
-    judged = {"none": replace(matches, probability=own)} if are_probabilities(own) else {}
+    corrected = {"none": replace(matches, probability=own)} if are_probabilities(own) else {}
     unused_heights, extremes = np.ones(len(own)), (matches.score.min(), matches.score.max())
     examples = CalibrationSet(matches, unused_heights, extremes)
-    judged |= {f"crossfitted_{way}": examples.cross_validate(way) for way in ("platt", "isotonic")}
-    return (Row(name, way, label(name), each, variant=True) for way, each in judged.items())
+    for way in ("platt", "isotonic"):
+        corrected[f"crossfitted_{way}"] = examples.cross_validate(way)
+    return (Row(name, way, label(name), each, variant=True) for way, each in corrected.items())

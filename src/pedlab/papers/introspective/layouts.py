@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pedlab.reporting.cells import bracketed, label, metric_label, pivot
-from pedlab.reporting.layouts import Layout
+from pedlab.reporting.layouts import Layout, claims
 from pedlab.reporting.sheets import Panel, Sheet
 
 _PRINTED = (
@@ -46,13 +46,15 @@ def table1(text: pd.DataFrame) -> Sheet:
 
 
 def seeds(text: pd.DataFrame) -> Sheet:
-    """A row for each seed of each of Table I's rows."""
-    text, keys = _named(text), _ROW | {"seed": "Seed"}
+    """Table I's rows for each seed in turn, so that no panel outgrows a page."""
+    text = _named(text)
     printed = text["metric"].isin(_PRINTED)
+    kinds = {"The paper's metrics": text[printed], "Metrics beyond the paper": text[~printed]}
     return Sheet(
         [
-            _panel(text, text["measured"][printed], keys, "The paper's metrics"),
-            _panel(text, text["measured"][~printed], keys, "Metrics beyond the paper"),
+            _panel(text, rows["measured"], _ROW, f"{kind}, seed {seed}")
+            for kind, of_kind in kinds.items()
+            for seed, rows in of_kind.groupby("seed", sort=False)
         ]
     )
 
@@ -61,6 +63,12 @@ def models(text: pd.DataFrame) -> Sheet:
     """A row for each seed of each fitted model."""
     text, keys = text.assign(model=text["model"].map(_name)), {"model": "Model", "seed": "Seed"}
     return Sheet([Panel(pivot(text, keys, text["fact"].map(label), text["measured"]))])
+
+
+def claims_apart(text: pd.DataFrame) -> Sheet:
+    """Claims beyond the paper come last, in a panel with a tally of its own."""
+    parts = text.groupby(text["claim"].str.startswith("Beyond the paper"))
+    return Sheet([panel for _, part in parts for panel in claims(part).panels])
 
 
 def _name(key: str) -> str:
@@ -81,4 +89,5 @@ LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("detector", "correction", "metric"): table1,
     ("detector", "correction", "metric", "seed"): seeds,
     ("model", "fact", "seed"): models,
+    ("claim", "effect", "verdict"): claims_apart,
 }

@@ -20,10 +20,10 @@ _OUTCOMES = {
 
 
 def plot_det(curves: pd.DataFrame, path: Path) -> None:
-    """Draw `detector, fppi, miss_rate, lamr, data` rows, far enough right to show saturation."""
+    """Draw `detector, fppi, miss_rate, lamr, data` rows."""
     with figure_file(path, caveat_of(curves), size=(9.5, 5)) as figure:
         axes = figure.add_subplot()
-        entries = draw_miss_rates(axes, curves, most_fppi=100)
+        entries = draw_miss_rates(axes, curves, most_fppi=10)
         labels = [f"{detector}: {lamr:.1%}" for lamr, detector, _ in entries]
         title = "LAMR, ranked by probability"
         figure.legend(axes.lines, labels, loc="outside right center", handlelength=3, title=title)
@@ -67,7 +67,9 @@ def plot_reliabilities(bins: pd.DataFrame, path: Path, counted: str, lowest: flo
                 axes.vlines(x, rows["low"], rows["high"], color=style["color"], alpha=0.4)
                 lines = axes.plot(x, rows["precision"], markersize=4, **style)
                 if detector != panel:
-                    axes.legend(lines, [detector.rpartition(", ")[2]], fontsize=8)
+                    axes.legend(
+                        lines, [detector.rpartition(", ")[2]], fontsize=8, loc="lower right"
+                    )
 
 
 PLOTS: dict[str, Callable[[pd.DataFrame, Path], None]] = {

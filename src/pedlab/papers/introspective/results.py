@@ -24,8 +24,8 @@ def tidy_tables(
     caveat: str,
 ) -> dict[str, pd.DataFrame]:
     """`models`, and the detectors that are `given` as files, are by name and then by seed."""
-    outside = [row for name, run in given.items() for row in given_rows(name, run["0"].matches)]
-    rows, drawn = [*scanned, *outside], [row for row in scanned if not row.variant]
+    others = [row for name, run in given.items() for row in given_rows(name, run["0"].matches)]
+    rows, drawn = [*scanned, *others], [row for row in scanned if not row.variant]
     paper = {row.name: printed.get(row.name, {}) for row in rows}
     facts = {(name, seed): _facts(models[name][seed]) for name in models for seed in models[name]}
     in_paper = [row for row in rows if row.in_paper]
@@ -36,7 +36,7 @@ def tidy_tables(
         "models": models_table(facts, caveat),
         "fig3": curves.curves(curves.det_curve, in_paper, caveat),
         "fig4": curves.curves(curves.entropy_curve, in_paper, caveat),
-        "fig5": curves.curves(curves.detection_reliability, drawn + outside, caveat),
+        "fig5": curves.curves(curves.detection_reliability, drawn + others, caveat),
         "fig6": curves.curves(curves.window_reliability, drawn, caveat),
     }
 
