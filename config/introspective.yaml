@@ -91,7 +91,7 @@ introspective:
       variant: true
       sampled_share: 0
     random_se_gp:
-      <<: &random {variant: true, corrections: [none], sampled_share: 0}
+      <<: &random {variant: true, every_seed: true, corrections: [none], sampled_share: 0}
       label: SE-GP on random windows
       scan: random_se_gp
     random_linear_gp: {<<: *random, label: Linear GP on random windows, scan: random_linear_gp}
