@@ -73,7 +73,7 @@ rule infer_windows:
     params:
         corrections=setting(f"{DETECTOR}.corrections"),
         sampled_share=setting(f"{DETECTOR}.sampled_share"),
-        drift=setting(DETECTOR + ".drift"),
+        drift=setting(f"{DETECTOR}.drift"),
         code=code_of("infer_windows"),
     script:
         "../scripts/infer_windows.py"
