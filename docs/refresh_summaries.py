@@ -22,10 +22,17 @@ SHIPPED = {  # where each model was scored
 }
 HEADLINES = {
     "FairTrain's baseline, LAMR (%)": ("fairtrain/table1", "run == '1'"),
-    "FairTrain in full, HOG, LAMR (%)": (
+    "FairTrain in full under the plainest reading, LAMR (%)": (
         "fairtrain/table1",
         "run == '11' and objective == 'recall'",
     ),
+    **{
+        f"Its {name} cascade under the best reading within the text, LAMR (%)": (
+            "fairtrain_readings/best",
+            f"chosen == 'Best within the text' and quantity == 'LAMR of run {run}, test (%)'",
+        )
+        for name, run in (("plain", 2), ("balanced", 6))
+    },
     "HOG+LBP with mined negatives and deeper trees instead, LAMR (%)": (
         "fairtrain/ablations",
         "row == 'mined_hog_lbp'",
