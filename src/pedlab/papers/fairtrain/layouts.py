@@ -96,6 +96,42 @@ def training(text: pd.DataFrame) -> Sheet:
     )
 
 
+def best_readings(text: pd.DataFrame) -> Sheet:
+    """A column for each chosen reading, whose changes are listed below."""
+    cells = bracketed(text["measured"], text["low_to_high"])
+    table = pivot(text, {"quantity": "Quantity", "paper": "Paper"}, text["chosen"], cells)
+    readings = text.drop_duplicates("chosen").iloc[1:]  # the first is the published one
+    changes = [f"{row.chosen}: {_words(row.reading)}." for row in readings.itertuples()]
+    return Sheet([Panel(table)], [INTERVALS, *changes])
+
+
+def effects(text: pd.DataFrame) -> Sheet:
+    """A panel for each kind of scenes, with a row for each choice and a column for each run."""
+    keys = {"choice": "Choice", "kind": "Kind"}
+    cells, runs = bracketed(text["measured"], text["low_to_high"]), text["run"].map(label)
+    panels = [
+        Panel(pivot(rows, keys, runs[rows.index], cells[rows.index]), f"Change in {scenes} LAMR")
+        for scenes, rows in text.groupby("scenes", sort=False)
+    ]
+    confounded = text[text["confounded_with"] != ""].drop_duplicates("choice").itertuples()
+    notes = [f"{row.choice}: confounded with {_words(row.confounded_with)}." for row in confounded]
+    return Sheet(panels, [INTERVALS, *notes])
+
+
+def verdicts(text: pd.DataFrame) -> Sheet:
+    """Under how many readings each claim holds, is inconclusive or fails."""
+    keys = {"claim": "Claim", "kind": "Readings"}
+    return Sheet([Panel(pivot(text, keys, text["verdict"].map(label), text["measured"]))])
+
+
+def control(text: pd.DataFrame) -> Sheet:
+    return Sheet([Panel(pivot(text, {"learner": "Learner"}, text["quantity"], text["measured"]))])
+
+
+def _words(names: str) -> str:
+    return names.replace("_", " ")
+
+
 def _both(cells: pd.Series) -> str:
     return " / ".join(cell or "-" for cell in cells) if any(cells) else ""
 
@@ -108,4 +144,8 @@ LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("run", "validation_size", "rejectors", "final_classifier", "objective"): table1,
     ("data_set", "metric", "method"): table2,
     ("row", "seed", "quantity"): training,
+    ("chosen", "reading", "quantity"): best_readings,
+    ("choice", "kind", "confounded_with", "run", "scenes"): effects,
+    ("claim", "kind", "verdict"): verdicts,
+    ("learner", "quantity"): control,
 }
