@@ -51,7 +51,7 @@ def _draw_readings(axes: Axes, readings: pd.DataFrame) -> None:
     if first["paper"].notna().all():
         axes.plot(*first["paper"], "k*", markersize=13, label="Paper")
     axes.axline((50, 50), slope=1, color="0.3", linewidth=1)
-    axes.set_title("Every reading. Under the line, balancing helps")
+    axes.set_title("Under the line, balancing helps")
     axes.set(xlabel=f"Test LAMR of {runs[0]} in %", ylabel=f"Test LAMR of {runs[1]} in %")
     axes.legend()
 

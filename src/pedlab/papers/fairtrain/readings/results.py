@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
 
@@ -179,7 +180,9 @@ class Results:
         return result(self._estimate(f"{run}, {scenes}", index), self.caveat, printed, 100)
 
     def _estimate(self, quantity: str, index: int) -> Estimate:
-        return across_seeds(self._values[quantity][index])
+        estimate = across_seeds(self._values[quantity][index])
+        most = np.inf if quantity == "cost" else 1  # Student's t knows no bounds, and shares do
+        return replace(estimate, resampled=estimate.resampled.clip(0, most))
 
     def _printed(self, run: str) -> float:
         return self.paper.get(_PAPER_ROWS[run], {}).get("lamr", np.nan)
