@@ -125,11 +125,25 @@ def _imports(node: ast.AST, path: Path) -> Iterator[str]:
     elif isinstance(node, ast.ImportFrom):
         package = path.parts[: -node.level] if node.level else ()  # only in users' code
         module = ".".join(filter(None, [*package, node.module]))
-        yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
-    # What is imported for annotations never runs, unless a package exports it lazily.
-    elif path.stem == "__init__" or getattr(getattr(node, "test", 0), "id", 0) != "TYPE_CHECKING":
+        for alias in node.names:
+            yield from _homes(module, alias.name)
+    elif getattr(getattr(node, "test", None), "id", None) != "TYPE_CHECKING":  # that never runs
         for child in ast.iter_child_nodes(node):
             yield from () if isinstance(child, ast.expr) else _imports(child, path)
+
+
+@cache
+def _homes(module: str, name: str) -> list[str]:
+    """Where `from module import name` leads. pedlab's packages load only the name's own module."""
+    package = SOURCE / module.replace(".", "/") / "__init__.py"
+    if module.partition(".")[0] != "pedlab" or not package.is_file():
+        return [module, f"{module}.{name}"]
+    if _sources([f"{module}.{name}"]):
+        return [f"{module}.{name}"]
+    imports = (
+        n for n in ast.walk(ast.parse(package.read_bytes())) if isinstance(n, ast.ImportFrom)
+    )
+    return [str(n.module) for n in imports if name in (a.name for a in n.names)] or [module]
 
 
 def _logic(node: Any) -> Any:

@@ -1,6 +1,9 @@
 import ast
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -86,6 +89,21 @@ def test_provenance_lies_beside_each_result(project):
         "counts"
     ]
     assert counts["training scenes"] == {"found": 20, "official": 614}
+
+
+def test_a_name_from_a_package_is_followed_to_its_own_module(project, tmp_path):
+    """So an edit there changes the hash, and an edit to the package's other modules does not."""
+    (tmp_path / "script.py").write_text("from pedlab.learners import Rvm")
+    program = "from pedlab_jobs.hashes import *; print(code_hash(Path('script.py'), []))"
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(project.root / "src")}}
+
+    def digest():
+        return subprocess.check_output([sys.executable, "-c", program], **options)
+
+    before = digest()
+    for module, matters in (("rvm", True), ("svm", False)):
+        with project.edited(f"src/pedlab/learners/{module}.py", "\n@data", "\n_ = 1\n@data"):
+            assert (digest() != before) == matters
 
 
 def test_a_logic_hash_ignores_fields_that_newer_pythons_add():
