@@ -1,5 +1,6 @@
 """A plain CSV of boxes: `image,x,y,w,h`, or `image,xmin,ymin,xmax,ymax`."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from pedlab.formats.table import BoxTable, read_box_table
 from pedlab.formats.text import reading
 
 _YES, _NO = ["1", "1.0", "true", "yes"], ["", "0", "0.0", "false", "no"]
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,8 @@ class BoxCsv(StillsReader):
 
     def _add(self, found: Annotations, table: BoxTable, split: str) -> None:
         table = table.with_role("split", lambda cell: cell.lower() in SPLIT_WORDS)
+        sums = table.text("image").each(lambda cell: bool(_SUMMARY.fullmatch(cell)))
+        table.refuse("image", sums, "looks like a spreadsheet's summary; delete that row")
         boxed = ~np.all([table.is_blank(role) for role in table.box_roles], axis=0)
         boxes = table.boxes("xywh" if self.box_format == "percent" else self.box_format, boxed)
         boxes = boxes if self.box_format else to_xywh(boxes, table.header.box_format)
