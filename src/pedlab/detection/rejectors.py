@@ -77,7 +77,7 @@ class Rejectors(Part):
         starts, final = _scores(self.final, maps, offsets, alive)
         return starts, np.column_stack([*scores, final])
 
-    def judge(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def accept(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which rows of `all_scores` are accepted, and their one score each.
 
         The rows may come from a scan at a lower threshold, so one scan can serve many settings.
@@ -93,7 +93,7 @@ class Rejectors(Part):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Every survivor of the rejectors; without any, what the final classifier accepts."""
         starts, scores = self.all_scores(maps, offsets, grid)
-        accepted, scores = self.judge(scores)
+        accepted, scores = self.accept(scores)
         return starts[accepted], scores
 
     @cached_property

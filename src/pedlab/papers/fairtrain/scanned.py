@@ -24,7 +24,7 @@ class Scanned:
         """What a scan would give. `cascade` has the same trees, and is at least as strict."""
         found = []
         for boxes, scores in self.windows:
-            accepted, scores = cascade.judge(scores)
+            accepted, scores = cascade.accept(scores)
             found.append(np.column_stack(suppression(boxes[accepted], scores.astype(float))))
         images = np.repeat(np.arange(len(found)), [len(rows) for rows in found])
         table = pd.DataFrame(np.vstack(found), columns=[*"xywh", "score"])
