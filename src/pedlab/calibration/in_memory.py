@@ -4,8 +4,6 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from pedlab.calibration.calibration import Calibration
 from pedlab.calibration.calibration_set import CalibrationSet
-from pedlab.core.rules import Rules
-from pedlab.core.scenes import Dataset
 from pedlab.evaluation.arrays import BoxFormat, PerImage, from_arrays
 
 
@@ -35,6 +33,7 @@ def calibrate(
     >>> calibrate(truth, found, box_format="xywh").predict_proba([4, 8]).round(2).tolist()
     [0.51, 0.76]
     """
-    scenes, detections = from_arrays(truth, found, box_format, ignore, person_class, videos)
-    dataset = Dataset("arrays", [], scenes, {}, rules=Rules(aspect=aspect, overlap=iou))
+    dataset, detections = from_arrays(
+        truth, found, box_format, ignore, person_class, videos, iou, aspect
+    )
     return CalibrationSet.of(dataset, detections).fit(method, max_missed)

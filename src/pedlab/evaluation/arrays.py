@@ -1,4 +1,4 @@
-"""Boxes as a training loop holds them, turned into scenes and a table of detections."""
+"""Boxes as a training loop holds them, turned into a data set and a table of detections."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike
@@ -10,7 +10,8 @@ import pandas as pd
 from pedlab.core.boxes import are_shares, by_image, to_xywh
 from pedlab.core.errors import PedlabError
 from pedlab.core.groups import independent_groups
-from pedlab.core.scenes import Scene
+from pedlab.core.rules import Rules
+from pedlab.core.scenes import Dataset, Scene
 
 BoxFormat = Literal["xyxy", "xywh", "cxcywh"]
 PerImage = Iterable[Any]
@@ -25,11 +26,13 @@ _KEYS = {"scores": "score", "labels": "label", "iscrowd": "iscrowd", "probabilit
 def from_arrays(
     truth: PerImage,
     found: PerImage,
-    box_format: BoxFormat | None = None,
-    ignore: PerImage | None = None,
-    person_class: int | Sequence[int] | None = None,
-    videos: Iterable[Hashable] | None = None,
-) -> tuple[list[Scene], pd.DataFrame]:
+    box_format: BoxFormat | None,
+    ignore: PerImage | None,
+    person_class: int | Sequence[int] | None,
+    videos: Iterable[Hashable] | None,
+    iou: float,
+    aspect: float | None,
+) -> tuple[Dataset, pd.DataFrame]:
     """The arguments are those of `pedlab.evaluate`. Scenes are named by their position."""
     if box_format not in (None, *_FORMATS):
         raise PedlabError(f"box_format is one of {', '.join(_FORMATS)}, not {box_format!r}")
@@ -58,7 +61,8 @@ def from_arrays(
     )
     if detections["probability"].notna().any():
         table["probability"] = detections["probability"]
-    return [s.changed(group=g) for s, g in zip(scenes, groups, strict=True)], table
+    scenes = [s.changed(group=g) for s, g in zip(scenes, groups, strict=True)]
+    return Dataset("arrays", [], scenes, {}, rules=Rules(aspect=aspect, overlap=iou)), table
 
 
 def _listed(name: str, items: Iterable[Any] | None, images: int | None = None) -> list[Any]:

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 from pedlab.core.errors import PedlabError
-from pedlab.core.rules import Rules
-from pedlab.core.scenes import Dataset
 from pedlab.evaluation.arrays import BoxFormat, PerImage, from_arrays
 from pedlab.evaluation.scoring import Evaluation, score_detections
 
@@ -43,8 +41,9 @@ def evaluate(
     >>> round(result["lamr"], 3), round(result["ap50"], 3)
     (0.5, 0.505)
     """
-    scenes, detections = from_arrays(truth, found, box_format, ignore, person_class, videos)
-    if not any(len(scene.people) for scene in scenes):
+    dataset, detections = from_arrays(
+        truth, found, box_format, ignore, person_class, videos, iou, aspect
+    )
+    if not any(len(scene.people) for scene in dataset.test):
         raise PedlabError("truth holds no people, so there is nothing to score")
-    dataset = Dataset("arrays", [], scenes, {}, rules=Rules(aspect=aspect, overlap=iou))
     return score_detections(dataset, detections, intervals)
