@@ -12,7 +12,10 @@ from pedlab.evaluation.bootstrap import Estimate
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
 
-_NOTHING = Estimate(np.nan, np.empty(0))
+
+def not_run(reason: str, paper: float | None) -> dict[str, object]:
+    """The `note` and result columns of a row that has no result of ours."""
+    return {"note": f"not run: {reason}"} | result(Estimate(np.nan, np.empty(0)), "", paper)
 
 
 class Result(Protocol):
@@ -38,8 +41,7 @@ class Rows:
     def cell(self, name: str, paper: float | None = None, scale: float = 100) -> dict[str, object]:
         """A row's `note` and result columns."""
         if name not in self.results:
-            note = f"not run: {self.settings[name]['skipped']}"
-            return {"note": note} | result(_NOTHING, "", paper)
+            return not_run(self.settings[name]["skipped"], paper)
         caveat = next(iter(self.results[name].values())).caveat
         return {"note": ""} | result(self.estimates[name], caveat, paper, scale)
 

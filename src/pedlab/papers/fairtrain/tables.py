@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from pedlab.evaluation.bootstrap import Estimate
 from pedlab.papers.fairtrain.rejector_studies import ThresholdCurve
-from pedlab.papers.rows import Rows
+from pedlab.papers.rows import Rows, not_run
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
 
@@ -40,7 +39,7 @@ def methods_table(
     quotes: Figures,
 ) -> pd.DataFrame:
     """Table 2. `columns` are by metric: `lamr`, `fps`, `caltech_lamr`, `caltech_fps`."""
-    table, nothing = [], Estimate(np.nan, np.empty(0))
+    table = []
     for metric, rows in columns.items():
         unit, scale = ("LAMR", 100) if metric.endswith("lamr") else ("frames a second", 1)
         keys = {"data_set": "Caltech" if metric.startswith("caltech") else dataset, "metric": unit}
@@ -48,9 +47,7 @@ def methods_table(
             printed = paper.get(name, {}).get(metric)
             table.append(keys | {"method": method} | rows.cell(name, printed, scale))
         table += [
-            keys
-            | {"method": method, "note": "not run: quoted from the paper"}
-            | result(nothing, "", figures[metric])
+            keys | {"method": method} | not_run("quoted from the paper", figures[metric])
             for method, figures in quotes.items()
             if metric in figures
         ]
