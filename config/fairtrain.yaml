@@ -1,6 +1,6 @@
 # FairTrain. docs/fairtrain.md gives the reason for each choice that the paper leaves open.
 fairtrain:
-  seeds: [0]
+  seeds: [0, 1, 2]
   holdout: {people: 0.2, background: 0.1}
 
   # The edge filter's two measures come last.
@@ -11,7 +11,13 @@ fairtrain:
 
   pools:
     paper:
-      selection: &selection {kind: instance_selection, negatives: 150000, near_copies: 16, dropped_share: 0.6}
+      selection: &selection
+        kind: instance_selection
+        negatives: 150000
+        near_copies: 16
+        dropped_share: 0.6
+        even_scales: true
+        on_people: 0.25
     pets:
       selection: *selection
       more_people: pets
@@ -37,6 +43,8 @@ fairtrain:
       learner: {kind: adaboost, trees: 256, feature_share: 0.0625, bins: 64}
       added_trees: 64
       training_size: 12000
+      most_dropped: 0.7
+      spare_parents: 40
     recall: {<<: *cascade, objective: {kind: recall}}
     baseline: {<<: *cascade, balanced: false}
     fig2: {<<: *cascade, balanced: false, training_size: 10000}
@@ -67,7 +75,7 @@ fairtrain:
     forest: {kind: forest_grid, trees: [100, 200], max_depth: [12, 24], features_per_node: [24, 51], features_per_tree: 256}
     deep: {kind: real_adaboost, trees: 768, depth: 5, shrinkage: 0.3, bins: 64}
 
-  suppression: {kind: threshold_nms, overlap: 0.6, best: 3}
+  suppression: {kind: threshold_nms, overlap: 0.6, best: 3, mean_score: true}
   threshold: 0.58
   thresholds: [0.3, 0.4, 0.5, 0.55, 0.58, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
 
@@ -81,7 +89,7 @@ fairtrain:
     optimiser: bootstrapped
     edge_filter: true
     by_vote: false
-    mean_score: false
+    mean_score: true
 
   rows:
     run1: {cascade: baseline, rejectors: 0}
