@@ -6,7 +6,14 @@ readings:
   cameras: cameras
   frame_step: 2
 
-  # A reading makes some of these choices. The published tables make none.
+  # What sets those rows back to the plainest reading.
+  plainest:
+    selection: {on_people: 0, even_scales: false}
+    cascade: {most_dropped: 1, spare_parents: 4}
+    mean_score: false
+    suppression: {mean_score: false}
+
+  # A reading makes some of these choices. The plainest makes none.
   choices:
     on_people:
       about: A quarter of the negatives lie on people

@@ -51,6 +51,7 @@ properties:
     properties:
       seeds: {type: array, minItems: 1, uniqueItems: true, items: *seed}
       rows: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
+      plainest: {type: object}
       cameras: {type: string}
       frame_step: {type: integer, minimum: 1}
       forest: {type: object, properties: {kind: {const: random_forest}}}

@@ -97,7 +97,7 @@ def test_a_mistake_is_named(changes, message):
 @pytest.mark.parametrize(
     ("changes", "fairtrain", "gp"),
     [
-        ({}, [0], False),
+        ({}, [0, 1, 2], False),
         ({"seeds": [1, 2]}, [1, 2], True),
         ({"fairtrain": {"seeds": [4, 5]}}, [4, 5], False),
         ({"seeds": [1, 2], "fairtrain": {"seed": 3}}, [3], True),

@@ -1,3 +1,5 @@
+from pedlab_recipes.rows import merged
+
 READINGS = Path("results/{data}/fairtrain_readings")
 CHOICES = ordered(config["readings"]["choices"])
 FREE = [each["step"] for each in CHOICES.values() if not each.get("confounded_with")]
@@ -10,8 +12,8 @@ TARGETS["fairtrain_readings"] = lambda name: [
 
 
 def compared_rows(wildcards):
-    rows = config["readings"]["rows"]
-    return [ordered(recipe(wildcards, f"fairtrain/{row}").settings) for row in rows]
+    rows = (recipe(wildcards, f"fairtrain/{row}").settings for row in config["readings"]["rows"])
+    return [ordered(merged(row, config["readings"]["plainest"])) for row in rows]
 
 
 def camera_hashes(wildcards):

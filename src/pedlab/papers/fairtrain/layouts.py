@@ -100,7 +100,7 @@ def best_readings(text: pd.DataFrame) -> Sheet:
     """A column for each chosen reading, whose changes are listed below."""
     cells = bracketed(text["measured"], text["low_to_high"])
     table = pivot(text, {"quantity": "Quantity", "paper": "Paper"}, text["chosen"], cells)
-    readings = text.drop_duplicates("chosen").iloc[1:]  # the first is the published one
+    readings = text.drop_duplicates("chosen").iloc[1:]  # the first is the plainest
     changes = [f"{row.chosen}: {_words(row.reading)}." for row in readings.itertuples()]
     return Sheet([Panel(table)], [INTERVALS, *changes])
 

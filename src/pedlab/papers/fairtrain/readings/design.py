@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pedlab.core.errors import PedlabError
 
 Reading = frozenset[str]
-"""The empty one is the reading of the published tables."""
+"""The empty one is the plainest."""
 Settings = TypeVar("Settings")
 
 STEPS = ("selection", "cascade", "rejectors", "suppression")
@@ -83,7 +83,7 @@ class Design:
         return all(self.choices[name].within_text for name in reading)
 
     def name(self, reading: Reading) -> str:
-        return " + ".join(name for name in self.choices if name in reading) or "as published"
+        return " + ".join(name for name in self.choices if name in reading) or "plainest"
 
     @property
     def _free(self) -> list[str]:

@@ -129,11 +129,11 @@ class Results:
         )
 
     def best(self) -> pd.DataFrame:
-        """The published reading, and those under which run 6 validates best."""
+        """The plainest reading, and those under which run 6 validates best."""
         lamrs = self._values[f"{BALANCED}, {VALIDATION}"][..., 0].mean(axis=1)
         within = [self.design.is_within_text(reading) for reading in self.readings]
         chosen = {
-            "As published": self.readings.index(frozenset()),
+            "Plainest": self.readings.index(frozenset()),
             f"Best {WITHIN}": int(np.where(within, lamrs, np.inf).argmin()),
             "Best of all": int(lamrs.argmin()),
         }
