@@ -65,3 +65,33 @@ def test_min_height_moves_only_the_first_level(features, min_height):
     for level in levels:
         if level.scale <= 1:
             np.testing.assert_array_equal(level.maps, usual[level.scale])
+
+
+@pytest.mark.parametrize("features", FEATURES, ids=str)
+def test_bands_leave_only_their_heights_and_rows(features):
+    def bands(height):
+        return (2 * height, 3.5 * height) if height < 150 else (0, 0)
+
+    levels = list(Pyramid(texture(600, 200), features, None, bands).levels())
+    heights = [features.window.person_height / level.scale for level in levels]
+    assert heights[0] == features.window.person_height and 137 < heights[-1] < 150
+    for level, height in zip(levels, heights, strict=True):
+        tops = level.boxes(level.starts(np.ones(level.grid, bool)))[:, 1] / height
+        assert tops.min() == pytest.approx(2, abs=0.15)
+        assert tops.max() == pytest.approx(2.5, abs=0.15)
+
+
+@pytest.mark.parametrize("features", FEATURES, ids=str)
+def test_a_window_deep_in_a_band_is_that_of_the_whole_image(features):
+    def window_at(pyramid, box):
+        level = next(pyramid.levels())
+        starts = level.starts(np.ones(level.grid, bool))
+        (start,) = starts[abs(level.boxes(starts) - box).max(axis=1) < 2]
+        return level.maps.ravel()[start + flat_offsets(features, level.maps)]
+
+    image = texture(600, 200)
+    whole = Pyramid(image, features)
+    level = next(whole.levels())
+    box = level.boxes(np.array([70 * level.maps.shape[2] + 20]))
+    banded = Pyramid(image, features, None, lambda height: (300 - 1.5 * height, 520))
+    assert np.array_equal(window_at(banded, box), window_at(whole, box))

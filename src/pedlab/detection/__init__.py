@@ -6,10 +6,12 @@ from pedlab.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from pedlab.detection.box_regression import BoxRegression
+    from pedlab.detection.camera import Camera
     from pedlab.detection.close_review import CloseReview
     from pedlab.detection.detector import Detector, Review
     from pedlab.detection.exact_scan import ExactScan
     from pedlab.detection.nms import GreedyNms, ThresholdNms
+    from pedlab.detection.perspective import Perspective
     from pedlab.detection.rejectors import EdgeFilter, Rejectors
     from pedlab.detection.rescoring import PluginClassifier, Rescoring
     from pedlab.detection.scan import Suppression, WindowClassifier
@@ -21,11 +23,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BoxRegression",
+    "Camera",
     "CloseReview",
     "Detector",
     "EdgeFilter",
     "ExactScan",
     "GreedyNms",
+    "Perspective",
     "PluginClassifier",
     "Rejectors",
     "Rescoring",

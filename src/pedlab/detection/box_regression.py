@@ -17,19 +17,24 @@ _NOISE = 25  # added to each feature's variance, in grey levels squared
 
 @dataclass(frozen=True, eq=False)
 class BoxRegression(Part):
-    """A move is a shift across and down, in heights, and the log of a growth."""
+    """A move is a shift across and down, in heights, and the log of a growth.
 
-    weights: Annotated[np.ndarray, Shaped(np.float32, (3, "features"))]
+    A fourth number, if there is one, is the log of the box's aspect ratio over a person's usual.
+    """
+
+    weights: Annotated[np.ndarray, Shaped(np.float32, ("moves", "features"))]
     """For the first features of a descriptor."""
-    bias: Annotated[np.ndarray, Shaped(np.float32, (3,))]
+    bias: Annotated[np.ndarray, Shaped(np.float32, ("moves",))]
 
     def check(self) -> None:
+        if len(self.bias) not in (3, 4):
+            raise PedlabError("a move must be three or four numbers")
         if not (abs(self.weights) < 1e6).all():
             raise PedlabError("weights must be below 1e6 in size")
 
     @classmethod
     def fit(cls, X: np.ndarray, moves: np.ndarray) -> "BoxRegression":
-        """Ridge regression from (n, features) uint8 descriptors to (n, 3) moves."""
+        """Ridge regression from (n, features) uint8 descriptors to (n, 3 or 4) moves."""
         centre = X.mean(axis=0)
         scaled = X - centre.astype(np.float32)
         spread = np.sqrt(np.einsum("nf,nf->f", scaled, scaled) / len(X) + _NOISE)
@@ -41,19 +46,24 @@ class BoxRegression(Part):
         return cls(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))
 
     def moves(self, X: np.ndarray) -> np.ndarray:
-        """(n, 3), for (n, features) uint8 descriptors."""
+        """(n, 3 or 4), for (n, features) uint8 descriptors."""
         read = X[:, : self.weights.shape[1]].astype(np.float32)
         moves = np.einsum("nf,mf->nm", read, self.weights) + self.bias
         return moves.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
 
 
-def moves_between(boxes: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The (n, 3) moves that take (n, 4) boxes onto their targets."""
+def moves_between(boxes: np.ndarray, targets: np.ndarray, widths: bool = False) -> np.ndarray:
+    """The (n, 3) moves that take (n, 4) boxes onto their targets; (n, 4) with `widths`."""
     shifts = (to_centres(targets) - to_centres(boxes))[:, :2] / boxes[:, 3:]
-    return np.hstack([shifts, np.log(targets[:, 3:] / boxes[:, 3:])])
+    moves = [shifts, np.log(targets[:, 3:] / boxes[:, 3:])]
+    if widths:
+        moves.append(np.log(targets[:, 2:3] / targets[:, 3:] / ASPECT))
+    return np.hstack(moves)
 
 
 def moved(boxes: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """(n, 4) boxes after (n, 3) moves, each with a person's aspect ratio."""
-    sizes = boxes[:, 3:] * np.exp(moves[:, 2:]) * [ASPECT, 1]
+    """(n, 4) boxes after (n, 3 or 4) moves. Three leave each with a person's aspect ratio."""
+    sizes = boxes[:, 3:] * np.exp(moves[:, 2:3]) * [ASPECT, 1]
+    if moves.shape[1] > 3:
+        sizes[:, 0] *= np.exp(moves[:, 3])
     return np.hstack([to_centres(boxes)[:, :2] + moves[:, :2] * boxes[:, 3:] - sizes / 2, sizes])

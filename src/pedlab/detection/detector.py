@@ -1,17 +1,19 @@
-"""The five steps from an image to people."""
+"""The steps from an image to people."""
 
 from dataclasses import dataclass
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from pedlab.calibration.calibrator import Calibrator
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.images import AnyImage, as_rgb
+from pedlab.detection.camera import Camera
 from pedlab.detection.scan import Suppression, WindowClassifier, scan
-from pedlab.features.pyramid import Pyramid
+from pedlab.features.pyramid import Bands, Pyramid
 from pedlab.features.window import Features
-from pedlab.parts import Part
+from pedlab.parts import Finite, Part, Positive
 
 _FIELDS = np.dtype([(name, float) for name in ("x", "y", "w", "h", "score", "probability")])
 
@@ -44,6 +46,13 @@ class Detector(Part):
     trained_on: str = ""
     """What users should know of its training data, such as that it was synthetic."""
     review: Review | None = None
+    refinements: tuple[Review, ...] = ()
+    """What `pedlab train` has learnt of boxes and looks. They follow suppression, in order."""
+    camera: Camera | None = None
+    min_height: Positive | None = None
+    """Of the people to look for, unless `detect` is told; by default, that of the window's."""
+    min_score: Finite | None = None
+    """Boxes that score less are dropped."""
 
     def check(self) -> None:
         layout = self.features.layout
@@ -58,20 +67,48 @@ class Detector(Part):
         The image is a path, a PIL image, or a grey or RGB array with its channels last.
         Each record has `x`, `y`, `w`, `h`, `score` and `probability`, which is NaN for a detector
         without a calibrator. `min_height`, in pixels, is that of the smallest people to look for;
-        by default, the height that the model was trained on.
+        by default, the height that the model was trained for.
         """
-        pyramid, boxes, scores = self.scan(image, min_height)
-        if self.review is not None:
-            boxes, scores = self.review(pyramid, boxes, scores)
-        boxes, scores = self.suppression(boxes, scores)
+        image = as_rgb(image)
+        if self.camera is not None and self.camera.recognises(image):
+            boxes, scores = self._through(self.camera, image, min_height)
+        else:
+            boxes, scores = self.decide(*self.scan(image, min_height))
         rows = np.column_stack([boxes, scores, np.full(len(scores), np.nan)])
         if self.calibrator is not None:
             rows[:, -1] = self.calibrator.predict_proba(scores, boxes[:, 3])
+        if self.min_score is not None:
+            rows = rows[rows[:, 4] >= self.min_score]
         return rows.view(_FIELDS)[:, 0].view(np.recarray)
 
     def scan(
-        self, image: AnyImage, min_height: float | None = None
+        self, image: AnyImage, min_height: float | None = None, bands: Bands | None = None
     ) -> tuple[Pyramid, np.ndarray, np.ndarray]:
         """The first step of `detect`: the pyramid, and its accepted (n, 4) boxes and scores."""
-        pyramid = Pyramid(as_rgb(image), self.features, min_height)
+        min_height = self.min_height if min_height is None else min_height
+        pyramid = Pyramid(as_rgb(image), self.features, min_height, bands)
         return pyramid, *scan(pyramid, self.classifier)
+
+    def decide(
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """From what `scan` gives to a box and a score for each person, best first."""
+        if self.review is not None:
+            boxes, scores = self.review(pyramid, boxes, scores)
+        boxes, scores = self.suppression(boxes, scores)
+        for refine in self.refinements:
+            boxes, scores = refine(pyramid, boxes, scores)
+        return boxes, scores
+
+    def _through(
+        self, camera: Camera, image: np.ndarray, min_height: float | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Any stream of the camera is seen at the size of the one that it was trained on."""
+        stretch = np.divide(image.shape[1::-1], camera.size)
+        if (stretch != 1).any():
+            filtering = cv2.INTER_AREA if stretch.min() > 1 else cv2.INTER_LINEAR
+            image = cv2.resize(image, camera.size, interpolation=filtering)
+        least = camera.min_height if min_height is None else min_height / stretch[1]
+        bands = camera.perspective.rows if camera.perspective else None
+        boxes, scores = self.decide(*self.scan(image, least, bands))
+        return boxes * np.tile(stretch, 2), scores

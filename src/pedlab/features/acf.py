@@ -53,5 +53,8 @@ class Acf(Part):
     def cells(self, image: np.ndarray) -> np.ndarray:
         return to_fixed_point(aggregate_channels(image), _LOWS, _HIGHS)
 
+    def crop(self, cells: np.ndarray, first: int, end: int) -> np.ndarray:
+        return np.ascontiguousarray(cells[:, :, first:end])
+
     def maps(self, cells: np.ndarray, ratio: float, padding: tuple[int, int]) -> np.ndarray:
         return resample(cells, ratio, ratio**_POWER_LAW, COLOURS, padding)

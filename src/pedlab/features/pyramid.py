@@ -2,9 +2,10 @@
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby, takewhile
+from typing import Protocol, runtime_checkable
 
 import cv2
 import numpy as np
@@ -22,6 +23,17 @@ _NARROWEST = 36  # pixels; the kernels' filters need a few cells to work on
 # buffers back to the system, and faulting them in again takes a third of the time.
 np.empty(31 << 20, np.uint8)
 
+Bands = Callable[[float], tuple[float, float]]
+"""From a height to the top and the bottom of the image's rows that hold people so tall."""
+
+
+@runtime_checkable
+class SharesCells(Protocol):
+    """Features whose cells serve several scales, each of which may need fewer rows than all."""
+
+    def crop(self, cells: np.ndarray, first: int, end: int) -> np.ndarray:
+        """The cells of these rows of them."""
+
 
 @dataclass(frozen=True)
 class Level:
@@ -30,6 +42,8 @@ class Level:
     scale: float
     maps: np.ndarray
     window: Window
+    top: float = 0
+    """The image's row at which the maps start, apart from their padding."""
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -51,13 +65,16 @@ class Level:
         boxes[:, 0] = (columns - window.padding[1]) * STRIDE + (window.width - width) / 2
         boxes[:, 1] = (rows - window.padding[0]) * STRIDE + (window.height - height) / 2
         boxes[:, 2:] = width, height
-        return boxes / self.scale
+        boxes /= self.scale
+        boxes[:, 1] += self.top
+        return boxes
 
 
 class Pyramid:
     """The features of one (height, width, 3) uint8 RGB image, at eight scales an octave.
 
     `min_height` is that of the smallest people to look for, in pixels; by default, the window's.
+    With `bands`, a level has only the rows that its people may be in, and no others are computed.
 
     >>> from pedlab.features import Acf
     >>> pyramid = Pyramid(np.zeros((120, 160, 3), np.uint8), Acf())
@@ -68,9 +85,13 @@ class Pyramid:
     """
 
     def __init__(
-        self, image: np.ndarray, features: Features, min_height: float | None = None
+        self,
+        image: np.ndarray,
+        features: Features,
+        min_height: float | None = None,
+        bands: Bands | None = None,
     ) -> None:
-        self.features = features
+        self.features, self._bands = features, bands
         self.size = height, width = image.shape[:2]
         self._first_step = first_step(features.window, min_height)
         enlargement = _scale(self._first_step)
@@ -98,11 +119,32 @@ class Pyramid:
         scales = map(_scale, count(self._first_step))
         fitting = takewhile(lambda scale: scale >= smallest, scales)
         for computed, nearby in groupby(fitting, features.computed_scale):
-            cells = self._cells(_resize(*self._nearest_octave(computed)))
-            for scale in nearby:
-                level = Level(scale, features.maps(cells, scale / computed, padding), window)
+            spans = {scale: rows for scale in nearby if (rows := self._rows(scale, computed))}
+            if not spans:
+                continue
+            image = _resize(*self._nearest_octave(computed))
+            first, end = min(r.start for r in spans.values()), max(r.stop for r in spans.values())
+            shared = self._cells(image[first * STRIDE : end * STRIDE])
+            for scale, rows in spans.items():
+                cells, start = shared, first
+                if self._bands and isinstance(features, SharesCells):
+                    start = rows.start
+                    cells = features.crop(shared, start - first, rows.stop - first)
+                maps = features.maps(cells, scale / computed, padding)
+                level = Level(scale, maps, window, start * STRIDE / computed)
                 if min(level.grid) > 0:
                     yield level
+
+    def _rows(self, scale: float, computed: float) -> range:
+        """The rows of cells, at the scale `computed`, that the level at `scale` needs, if any."""
+        top, bottom = 0.0, float(self.size[0])
+        if self._bands:
+            person = self.features.window.person_height / scale
+            above, below = self._bands(person)
+            top, bottom = max(top, above), min(bottom, below)
+            if bottom - top < person:
+                return range(0)
+        return range(int(top * computed / STRIDE), math.ceil(bottom * computed / STRIDE))
 
     def describe(self, boxes: np.ndarray) -> np.ndarray:
         """(n, features) uint8: the window round each of (n, 4) boxes, at the box's own scale."""

@@ -1,0 +1,71 @@
+"""The camera that a detector was trained for, and whether a frame comes from it."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from pedlab.detection.perspective import Perspective
+from pedlab.parts import Count, Part, Positive, Shaped
+
+SAME_VIEW = 0.25
+"""A likeness. A fixed camera's frames have 0.7 or more, and those of other cameras under 0.1."""
+
+_COLUMNS, _ROWS = 48, 36
+_SAMPLES = 4  # of pixels, across and down each cell of a sketch
+
+
+@dataclass(frozen=True, eq=False)
+class Camera(Part):
+    """What holds only in one camera's frames. Lengths are in the pixels of its `size`."""
+
+    size: tuple[Count, Count]
+    """Width and height."""
+    view: Annotated[np.ndarray, Shaped(np.float32, (_ROWS, _COLUMNS))] | None = None
+    """The mean `sketch` of its frames, unless it moves."""
+    perspective: Perspective | None = None
+    min_height: Positive | None = None
+
+    def recognises(self, image: np.ndarray) -> bool:
+        """A fixed camera is known by its view, at any size, and a moving one by its size.
+
+        The first frame of each size that fails is logged as a warning.
+        """
+        size = image.shape[1], image.shape[0]
+        if self.view is None:
+            known = size == self.size
+        else:
+            known = bool(likeness(sketch(image), self.view) >= SAME_VIEW)
+        if not known and self._strangers.setdefault(size, first := object()) is first:
+            logging.getLogger(__name__).warning(
+                "pedlab: a %dx%d frame does not look like those of the %dx%d camera that this "
+                "model was trained for. Such frames are scanned whole, and their probabilities "
+                "and any threshold may not hold; for another camera, use a shipped model or train.",
+                *size,
+                *self.size,
+            )
+        return known
+
+    @cached_property
+    def _strangers(self) -> dict[tuple[int, int], object]:
+        return {}
+
+
+def sketch(image: np.ndarray) -> np.ndarray:
+    """The coarse edges of an RGB image, which hardly depend on its size or its exposure."""
+    sampled = _SAMPLES * _COLUMNS, _SAMPLES * _ROWS
+    grey = cv2.cvtColor(
+        cv2.resize(image, sampled, interpolation=cv2.INTER_NEAREST), cv2.COLOR_RGB2GRAY
+    )
+    cells = cv2.resize(grey, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
+    edges = cv2.Laplacian(cells, cv2.CV_32F)
+    return np.tanh(edges / (np.abs(edges).mean() + 1e-6))
+
+
+def likeness(sketches: np.ndarray, view: np.ndarray) -> np.ndarray:
+    """The cosine between a view and one sketch, or each of a stack of them."""
+    lengths = np.sqrt(np.square(sketches).sum(axis=(-2, -1)) * np.square(view).sum())
+    return (sketches * view).sum(axis=(-2, -1)) / (lengths + 1e-6)
