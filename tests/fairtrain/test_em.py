@@ -148,6 +148,17 @@ def test_another_run_s_checkpoint_is_not_used(problem, tmp_path, change):
     assert len(watched.fits) == 6
 
 
+def test_a_forest_validates_on_the_middles_of_the_bins(problem):
+    space, training, validation = problem
+    watched = Watched(RandomForest(5))
+    em = Em(watched, WindowLamr(), iterations=3, first_share=0.5, validation_bins=8)
+    run = em.run(space, training, validation, default_rng(0))
+
+    middles = space.rows(validation) // 32 * 32 + 16
+    confidences = [model.predict_proba(middles)[:, 1] for *_, model in watched.fits]
+    assert run.confidence_sums == pytest.approx(sum(confidences), abs=1e-5)
+
+
 def test_one_class_is_refused(problem):
     space, training, validation = problem
     with pytest.raises(PedlabError, match="both classes"):

@@ -1,6 +1,7 @@
 """A forest of deep trees, and how it scores windows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +17,7 @@ from pedlab.parts import NonEmpty, Part, Shaped
 
 FULL_VOTE = 255
 _AHEAD = 8  # nodes between asking for a feature and testing it
-_ABREAST = 32  # windows that walk a tree together, so that their memory reads overlap
+_ABREAST = 1024  # windows that walk a tree together, so that their memory reads overlap
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Forest(Part, Model):
         ):
             raise PedlabError("the forest's nodes do not form trees")
 
-    @property
+    @cached_property
     def features_used(self) -> int:
         return int(self.features.max()) + 1
 
@@ -65,22 +66,31 @@ class Forest(Part, Model):
         return scores + 0.5
 
     def score_at(self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        starts, used = checked_addresses(buffer, starts, offsets, self.features)
+        starts, offsets = checked_addresses(buffer, starts, offsets, np.arange(self.features_used))
+        nodes = self.features, self.thresholds, self.left, self.votes
         totals = np.zeros(len(starts), np.int32)
-        add_votes(buffer, starts, used, self.thresholds, self.left, self.votes, self.roots, totals)
-        return self._scores(totals)
+        add_votes(buffer, starts, offsets, *nodes, self.roots, totals)
+        return self.scores_of(totals)
 
     def score_runs(
         self, buffer: np.ndarray, starts: np.ndarray, offsets: np.ndarray, run: int
     ) -> np.ndarray:
         starts, used = checked_addresses(buffer, starts, offsets, self.features, run)
-        nodes = (used, self.thresholds, self.left, _slots(self.left, self.votes))
-        inner = np.flatnonzero(self.left != np.arange(len(self.left)))
-        bounds = np.searchsorted(inner, [*self.roots, len(self.left)])
-        totals = _score_runs(buffer, starts, *nodes, self.roots, inner, bounds, run)
-        return self._scores(totals.ravel())
+        nodes = (used, self.thresholds, self.left, self.slots())
+        totals = _score_runs(buffer, starts, *nodes, self.roots, *self.inner_nodes(), run)
+        return self.scores_of(totals.ravel())
 
-    def _scores(self, totals: np.ndarray) -> np.ndarray:
+    def inner_nodes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Those that are no leaves, and the (trees + 1,) bounds of each tree's among them."""
+        inner = np.flatnonzero(self.left != np.arange(len(self.left)))
+        return inner, np.searchsorted(inner, [*self.roots, len(self.left)])
+
+    def slots(self) -> np.ndarray:
+        """Each node's row in a small stack: a leaf's is its vote, others' go by depth and side."""
+        return _slots(self.left, self.votes)
+
+    def scores_of(self, totals: np.ndarray) -> np.ndarray:
+        """From the sums of all trees' votes."""
         return totals.astype(np.float32) / (FULL_VOTE * len(self.roots)) - 0.5
 
 
@@ -89,36 +99,38 @@ def add_votes(
     buffer: np.ndarray,
     starts: np.ndarray,
     offsets: np.ndarray,
+    features: np.ndarray,
     thresholds: np.ndarray,
     left: np.ndarray,
     votes: np.ndarray,
     roots: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    nodes = np.empty(_ABREAST, np.uint64)
+    """Add each tree's vote on each window. A window leaves the walk once it stops moving."""
+    nodes, walking, reached = np.empty((3, _ABREAST), np.uint32)
     for first in range(0, len(starts), _ABREAST):
         group = starts[first : first + _ABREAST]
         for root in roots:
-            for i in range(len(group)):
-                nodes[i] = root
-            moved = True
-            while moved:
-                moved = False
-                for i in range(len(group)):
-                    node = nodes[i]
-                    right = uint64(buffer[group[i] + offsets[node]] > thresholds[node])
+            count = uint64(len(group))
+            for i in range(count):
+                nodes[i], walking[i] = root, i
+            while count:
+                moved = uint64(0)
+                for i in range(count):
+                    node, window = uint64(nodes[i]), walking[i]
+                    value = buffer[group[window] + offsets[uint64(features[node])]]
                     # Arithmetic, because a branch here is mispredicted half the time.
                     child = uint64(left[node])
-                    child += right * (node + uint64(1) - child)
-                    moved |= child != node
-                    nodes[i] = child
+                    child += uint64(value > thresholds[node]) * (node + uint64(1) - child)
+                    nodes[moved], walking[moved], reached[window] = child, window, child
+                    moved += uint64(child != node)
+                count = moved
             for i in range(len(group)):
-                totals[first + i] += votes[nodes[i]]
+                totals[first + i] += votes[reached[i]]
 
 
 @kernel
 def _slots(left: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """The row of the stack that holds each node's votes: by value, or by depth and side."""
     slots = np.full(len(left), FULL_VOTE + 1, np.int64)
     for node in range(len(left)):
         if left[node] == node:

@@ -92,10 +92,8 @@ class ForestGrid(Part):
         return self.choose(X, y, rng)[1]
 
 
-def _votes_of(
-    columns: np.ndarray, rows: np.ndarray, features: np.ndarray, *tree: np.ndarray
-) -> np.ndarray:
-    offsets = features.astype(np.uint64) * columns.shape[1]
+def _votes_of(columns: np.ndarray, rows: np.ndarray, *tree: np.ndarray) -> np.ndarray:
+    offsets = np.arange(0, columns.size, columns.shape[1], dtype=np.uint64)
     votes = np.zeros(len(rows), np.int32)
     add_votes(columns.ravel(), rows.astype(np.uint64), offsets, *tree, np.zeros(1, np.int32), votes)
     return votes

@@ -3,14 +3,18 @@
 import hashlib
 import json
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
+from pedlab.learners.binned import BinnedWindows
+from pedlab.learners.forest import Forest
 from pedlab.learners.matrices import check_labels
 from pedlab.learners.model import Learner, Model
+from pedlab.learners.splits import Bins
 from pedlab.parts import Count, NonNegative, Part, PositiveShare
 from pedlab.storage import load, save
 from pedlab.training.fairtrain.objectives import Objective
@@ -89,6 +93,8 @@ class Em(Part):
 
     Or, beyond the paper, the share of the models that did not draw it and yet classify it rightly.
     """
+    validation_bins: Bins | None = None
+    """Forests read the validation windows in this many bins, which is several times faster."""
 
     def run(
         self,
@@ -108,7 +114,7 @@ class Em(Part):
         fingerprint = _fingerprint(settings, space, training, validation) if checkpoint else ""
         run = _resume(checkpoint, fingerprint) or _start(fingerprint, training, validation)
 
-        windows, pool_windows = space.column_major(validation), np.empty((0, 0))
+        validate, pool_windows = self._scorer(space.column_major(validation)), np.empty((0, 0))
         full_size = min(self.max_samples, len(training))
         sizes = np.geomspace(full_size, self.first_share * full_size, self.iterations)[::-1]
         generations = np.arange(1, _GENERATIONS) * self.iterations // _GENERATIONS
@@ -117,7 +123,7 @@ class Em(Part):
             if iteration > 0 and iteration in generations:
                 _generate(run, validation, round(self.generated_share * full_size / 2), rng)
             drawn = self._draw(run, max(1, round(sizes[iteration]) // 2), rng)
-            model = self._try(run, drawn, space, windows, validation.labels, rng)
+            model = self._try(run, drawn, space, validate, validation.labels, rng)
             if self.weighting == "score":
                 run.credit[drawn] += run.scores[-1]
                 run.times_credited[drawn] += 1
@@ -138,6 +144,16 @@ class Em(Part):
             run.best_model = space.fit(self.learner, run.best_training, rng)
         return run
 
+    def _scorer(self, windows: np.ndarray) -> Callable[[Model], np.ndarray]:
+        binned = BinnedWindows(windows, self.validation_bins) if self.validation_bins else None
+
+        def scores(model: Model) -> np.ndarray:
+            if binned and isinstance(model, Forest):
+                return binned.scores(model)
+            return model.decision_function(windows)
+
+        return scores
+
     def _draw(self, run: EmRun, per_class: int, rng: np.random.Generator) -> np.ndarray:
         weights = np.ones(len(run.pool)) if self.uniform else run.weights
         classes = np.flatnonzero(run.pool.labels), np.flatnonzero(~run.pool.labels)
@@ -148,14 +164,14 @@ class Em(Part):
         run: EmRun,
         drawn: np.ndarray,
         space: SampleSpace,
-        windows: np.ndarray,
+        validate: Callable[[Model], np.ndarray],
         labels: np.ndarray,
         rng: np.random.Generator,
     ) -> Model:
         """Fit a model to the samples drawn, and record how it does on the validation windows."""
         training, random_state = run.pool[drawn], json.dumps(rng.bit_generator.state)
         model = space.fit(self.learner, training, rng)
-        confidences = model.confidence(model.decision_function(windows))
+        confidences = model.confidence(validate(model))
         score = self.objective.score(confidences, labels)
         if score > run.scores.max(initial=-np.inf):
             run.best_training, run.best_random_state, run.best_model = training, random_state, model
