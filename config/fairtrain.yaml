@@ -21,20 +21,6 @@ fairtrain:
     pets:
       selection: *selection
       more_people: pets
-    mined:
-      selection:
-        <<: *selection
-        negatives: 90000
-        mining:
-          kind: mining
-          learner: {kind: adaboost, trees: 1, bins: 64}  # its last round is not used
-          warm_up: [32, 128, 384]
-          new_negatives: 20000
-          per_image: 25
-          kept_negatives: 100000
-          body_parts: 2000
-          mining_drift: 0.02
-          final_drift: 0
 
   cascades:
     lamr: &cascade
@@ -48,13 +34,6 @@ fairtrain:
     recall: {<<: *cascade, objective: {kind: recall}}
     baseline: {<<: *cascade, balanced: false}
     fig2: {<<: *cascade, balanced: false, training_size: 10000}
-    wide:
-      <<: *cascade
-      objective: {kind: recall, true_negative_weight: 0.1}
-      balanced: false
-      training_size: 40000
-      min_negatives: 50000
-      rounds: 1
 
   optimisers:
     em_adaboost: &em
@@ -64,16 +43,18 @@ fairtrain:
       iterations: 5000
       max_samples: 12000
     uniform: {<<: *em, uniform: true}
-    em_forest:
+    noisy: {<<: *em, kind: noisy_em}
+    noisy_out_of_bag: {<<: *em, kind: noisy_em, weighting: out_of_bag}
+    em_forest: &em_forest
       <<: *em
-      learner: &small_forest
+      validation_bins: 32
+      learner:
         {kind: random_forest, trees: 32, features_per_node: 32, features_per_tree: 128, min_split: 10, bins: 32}
-    em_cascade: {<<: *em, learner: *small_forest, iterations: 1000}
+    em_cascade: {<<: *em_forest, iterations: 1000}
 
   learners:
     adaboost: {kind: adaboost, trees: 256, feature_share: 0.0625, bins: 64}
     forest: {kind: forest_grid, trees: [100, 200], max_depth: [12, 24], features_per_node: [24, 51], features_per_tree: 256}
-    deep: {kind: real_adaboost, trees: 768, depth: 5, shrinkage: 0.3, bins: 64}
 
   suppression: {kind: threshold_nms, overlap: 0.6, best: 3, mean_score: true}
   threshold: 0.58
@@ -90,6 +71,7 @@ fairtrain:
     edge_filter: true
     by_vote: false
     mean_score: true
+    every_seed: true
 
   rows:
     run1: {cascade: baseline, rejectors: 0}
@@ -111,10 +93,10 @@ fairtrain:
     run11_recall: {<<: *full, validation_size: 300000}
     run12_lamr: {<<: *full, validation_size: 220000, rejectors: 6, cascade: lamr}
     run12_recall: {<<: *full, validation_size: 220000, rejectors: 6}
-    lbp: {<<: *full, validation_size: 300000, features: lbp}
-    hog_lbp: {<<: *full, validation_size: 300000, features: hog_lbp}
+    lbp: {<<: *full, validation_size: 300000, features: lbp, every_seed: false}
+    hog_lbp: {<<: *full, validation_size: 300000, features: hog_lbp, every_seed: false}
 
-    fig2_a: &fig2 {cascade: fig2, rejectors: 0, validation_size: 15000}
+    fig2_a: &fig2 {cascade: fig2, rejectors: 0, validation_size: 15000, every_seed: false}
     fig2_b: {<<: *fig2, validation_size: 30000}
     fig2_c: {<<: *fig2, validation_size: 60000}
     fig2_d: {<<: *fig2, validation_size: 100000}
@@ -122,19 +104,28 @@ fairtrain:
     fig2_f: {<<: *fig2, validation_size: 180000}
 
     # A row that says what it is `about` appears among the ablations, beside its `parent`.
-    uniform: {about: "Run 4 with uniform weights, the best of as many draws", parent: run4, optimiser: uniform}
+    regrouped:
+      about: Run 6, with groups by union and then greedy NMS
+      parent: run6_recall
+      suppression: {of_union: true, then: {kind: greedy_nms}}
+    repaired_hog:
+      about: "Repaired: that, and taller windows gain 1.7 ln(height)"
+      parent: regrouped
+      suppression: {height_weight: 1.7}
+    repaired_lbp: {about: "Repaired, with LBP", parent: repaired_hog, features: lbp}
+    repaired_hog_lbp: {about: "Repaired, with HOG and LBP", parent: repaired_hog, features: hog_lbp}
+    repaired_plain: {about: "Repaired, with run 2's plain cascade", parent: repaired_hog, cascade: baseline}
+
     spliced: {about: "Run 4 without EM, which is run 1 with splicing", parent: run1, cascade: recall}
-    em_model: {about: "Run 8 with EM's own best forest, not refitted", parent: run8_recall, learner: null}
-    unfiltered: {about: "Run 7 without the edge filter", parent: run7_recall, edge_filter: false}
-    mined_run8: {about: "Run 8 on a pool mined from whole images", parent: run8_recall, pool: mined}
-    mined_run2: {about: "Run 2 on the mined pool", parent: run2, pool: mined}
-    deep: {about: "One rejector, then 768 trees of depth 5 on 40,000 unspliced samples", parent: run2, cascade: wide, rejectors: 1, learner: deep}
-    mined_hog: {about: "Row deep on the mined pool", parent: deep, pool: mined}
-    mined_hog_lbp: {about: "Row deep on the mined pool, with HOG and LBP", parent: mined_hog, features: hog_lbp}
+    uniform: {about: "Run 4 with uniform weights, the best of as many draws", parent: run4, optimiser: uniform, every_seed: false}
+    em_model: {about: "Run 8 with EM's own best forest, not refitted", parent: run8_recall, learner: null, every_seed: false}
+    unfiltered: {about: "Run 7 without the edge filter", parent: run7_recall, edge_filter: false, every_seed: false}
+    noisy: {about: "Run 4 with a tenth of the labels flipped", parent: run4, optimiser: noisy, every_seed: false}
+    out_of_bag: {about: "The same, weighed out of bag", parent: noisy, optimiser: noisy_out_of_bag}
 
   # By data set, the rows to run. Without an entry, all are.
   only: {}
-  shipped: mined_hog
+  shipped: repaired_hog
 
   demo:
     pools:

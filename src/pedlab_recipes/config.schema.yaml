@@ -168,6 +168,7 @@ $defs:
             threshold: *part_share
             suppression: *suppression
             calibrated: {type: boolean}
+            every_seed: {type: boolean}
 
   introspective:
     <<: *closed

@@ -114,7 +114,8 @@ def _fairtrain(section: dict[str, Any], config: dict[str, Any], name: str) -> It
             **_only(row, ("suppression", "threshold")),
         }
         skipped = _why_skipped(key, section, config, name)
-        yield Recipe(f"fairtrain/{key}", "fairtrain", section["seeds"], settings, row, skipped)
+        seeds = section["seeds"] if row["every_seed"] or config["seeds"] else section["seeds"][:1]
+        yield Recipe(f"fairtrain/{key}", "fairtrain", seeds, settings, row, skipped)
 
 
 def selectors(row: str) -> set[str]:

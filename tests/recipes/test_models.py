@@ -109,6 +109,12 @@ def test_which_seeds_the_papers_get(changes, fairtrain, gp):
     assert settings["introspective"]["detectors"]["se_gp"]["every_seed"] == gp
 
 
+def test_a_row_may_have_the_first_seed_alone_unless_seeds_are_asked_for():
+    rows = "fairtrain/run4", "fairtrain/uniform"
+    assert [recipes({})[row].seeds for row in rows] == [[0, 1, 2], [0]]
+    assert [recipes({"seeds": [3, 4]})[row].seeds for row in rows] == [[3, 4], [3, 4]]
+
+
 def test_given_detections_may_be_read_in_every_way_that_the_library_knows():
     keys = config_schema()["properties"]["detections"]["additionalProperties"]["properties"]
     listed = [tuple(keys[key]["enum"]) for key in ("format", "box_format", "image_ids")]

@@ -6,8 +6,9 @@ TABLE2_LABELS = {
     "run11_recall": "FairTrain, HOG",
     "lbp": "FairTrain, LBP",
     "hog_lbp": "FairTrain, HOG+LBP",
-    "mined_hog": "Mined pool and deep trees, HOG",
-    "mined_hog_lbp": "Mined pool and deep trees, HOG+LBP",
+    "repaired_hog": "Repaired, HOG",
+    "repaired_lbp": "Repaired, LBP",
+    "repaired_hog_lbp": "Repaired, HOG+LBP",
 }
 FIG4_LABELS = {"run6_lamr": "AdaBoost", "run8_lamr": "EM-trained forest"}
 TABLE2, FIG4 = ([f"fairtrain/{row}" for row in rows] for rows in (TABLE2_LABELS, FIG4_LABELS))
