@@ -11,10 +11,20 @@ if TYPE_CHECKING:
     from pedlab.calibration.in_memory import calibrate
     from pedlab.detection.detector import Detector
     from pedlab.evaluation.in_memory import evaluate
+    from pedlab.live.stream import Stream
     from pedlab.recipes.training import train
     from pedlab.storage import save
 
-__all__ = ["Detector", "PedlabError", "calibrate", "evaluate", "load_detector", "save", "train"]
+__all__ = [
+    "Detector",
+    "PedlabError",
+    "Stream",
+    "calibrate",
+    "evaluate",
+    "load_detector",
+    "save",
+    "train",
+]
 __getattr__, __dir__ = lazy_exports(__name__)
 
 

@@ -1,5 +1,6 @@
 """The options of `pedlab detect`."""
 
+import math
 import os
 from pathlib import Path
 from typing import Annotated
@@ -12,8 +13,11 @@ from pedlab.commands.startup import loading
 
 def detect(
     inputs: Annotated[
-        list[Path],
-        Argument(readable=False, help="Images, videos, or folders of them."),
+        list[str],
+        Argument(
+            help="Images, videos, or folders of them. Or one stream: - for standard input, "
+            "a camera like 0 or /dev/video0, or an RTSP or HTTP address."
+        ),
     ],
     model: Annotated[
         str, Option(metavar="NAME|FILE", help="A shipped detector or a model file.")
@@ -37,6 +41,9 @@ def detect(
     every: Annotated[
         int, Option(metavar="N", min=1, help="In video, look only at frames N, 2N, ...")
     ] = 1,
+    times: Annotated[
+        bool, Option("--times", help="Add each frame's time to the CSV; since 1970 if it is live.")
+    ] = False,
     draw: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="Save copies with boxes from probability P, or 0.5, up."),
@@ -51,6 +58,24 @@ def detect(
     threads: Annotated[
         int | None, Option(metavar="N", min=1, help="Images at once; all cores by default.")
     ] = None,
+    live: Annotated[
+        bool | None,
+        Option(
+            show_default=False,
+            help="Drop frames to keep up, and reconnect; by default for cameras, and for addresses "
+            "that state no length.",
+        ),
+    ] = None,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="A camera or address that is silent so long is lost.")
+    ] = 10.0,
+    retry: Annotated[
+        float, Option(metavar="SECONDS", min=0, help="Give a lost live source up after so long.")
+    ] = math.inf,
+    ffmpeg: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="An option of FFmpeg's for the stream. Repeatable."),
+    ] = None,
 ) -> None:
     """Find people in images and video.
 
@@ -60,6 +85,8 @@ def detect(
     with loading():
         from pedlab.commands.detect import run
         from pedlab.commands.outputs import Output
+        from pedlab.commands.streaming import Streaming
 
-    output = Output(out, kind, category, ids)
-    run(inputs, model, output, draw, min_probability, threads, every, min_height)
+    output = Output(out, kind, category, ids, times)
+    streaming = Streaming(live, timeout, retry, tuple(ffmpeg or ()))
+    run(inputs, model, output, draw, min_probability, threads, every, min_height, streaming)

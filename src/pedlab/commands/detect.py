@@ -1,11 +1,12 @@
-"""`pedlab detect`: images, folders and video in; detections and drawings out."""
+"""`pedlab detect`: images, folders, video and streams in; detections and drawings out."""
 
+import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 
 import cv2
@@ -16,10 +17,11 @@ from pedlab.commands.drawing import draw_boxes, drawing_paths, save_image, video
 from pedlab.commands.inputs import Inputs, find_inputs
 from pedlab.commands.outputs import Finding, Output
 from pedlab.commands.progress import Progress
-from pedlab.commands.startup import loading
+from pedlab.commands.startup import announcing_compilation, loading
+from pedlab.commands.streaming import Streaming
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import keeping_inputs
-from pedlab.core.parallel import available_cores, thread_map
+from pedlab.core.parallel import available_cores, prompt_map, thread_map
 from pedlab.datasets.images import read_image
 from pedlab.features.pyramid import first_step
 from pedlab.native.devices import chosen_device
@@ -27,22 +29,27 @@ from pedlab.native.devices import chosen_device
 DRAWN_PROBABILITY = 0.5
 
 Found = Iterator[Finding]
+Frame = tuple[int, float, np.ndarray]
+"""Its number, its time and its pixels."""
 
 
 def run(
-    sources: Sequence[Path],
+    sources: Sequence[str],
     model: str,
     out: Output,
     draw: Path | None,
     min_probability: float | None,
     threads: int | None,
-    every: int = 1,
-    min_height: float | None = None,
+    every: int,
+    min_height: float | None,
+    streaming: Streaming,
 ) -> None:
     out.check()
     if draw and out.path and draw.resolve().is_relative_to(out.path.resolve()):
         raise PedlabError("give --draw a folder outside --out")
     inputs = find_inputs(sources)
+    if not inputs.stream and streaming != Streaming():
+        raise PedlabError("--live, --no-live, --timeout, --retry and --ffmpeg are for streams")
     drawings = drawing_paths(inputs, draw) if draw else {}
     with loading():
         detector = pedlab.load_detector(model)
@@ -55,11 +62,22 @@ def run(
     detect = partial(detector.detect, min_height=min_height)
     # A bar would clutter a log, and garble rows that go to the same terminal.
     rows_on_screen = out.path is None and sys.stdout.isatty()
-    progress = Progress(len(inputs.places), shown=sys.stderr.isatty() and not rows_on_screen)
+    shown = sys.stderr.isatty() and not rows_on_screen
+    progress = Progress(0 if inputs.stream else len(inputs.places), shown)
     threads = threads or available_cores()
     batch = _Batch(detect, min_probability, drawings, threads, every, progress)
-    with closing(progress), keeping_inputs({"--out": out.path}, [model, out.ids, *inputs.places]):
-        out.write(batch.process(inputs), inputs)
+    with (
+        closing(progress),
+        announcing_compilation(progress.say),
+        keeping_inputs({"--out": out.path}, [model, out.ids, *inputs.places]),
+    ):
+        if inputs.stream:
+            outputs = filter(None, [out.path, *drawings.values()])
+            with streaming.watch(inputs.stream, every, outputs, progress.say) as stream:
+                (path,) = inputs.places
+                out.write(batch.frames(path, stream.name, stream, stream.fps), inputs)
+        else:
+            out.write(batch.process(inputs), inputs)
     if inputs.passed_over:
         print(f"pedlab: {inputs.summary}", file=sys.stderr)
     if batch.failures:
@@ -100,7 +118,7 @@ class _Batch:
 
     def _image(self, path: Path) -> Finding | PedlabError:
         try:
-            finding, drawing = self._look_at(path, None, read_image(path))
+            finding, drawing = self._look_at(path, str(path), None, math.nan, read_image(path))
         except PedlabError as error:
             return error
         if drawing is not None:
@@ -117,40 +135,47 @@ class _Batch:
     def _video(self, path: Path) -> Found:
         from pedlab.datasets.videos import open_video  # PyAV is slow to import
 
-        def look_at(
-            frame: tuple[int, tuple[float, np.ndarray]],
-        ) -> tuple[float, Finding, np.ndarray | None]:
-            count, (seconds, pixels) = frame
-            return seconds, *self._look_at(path, count * self.every, pixels)
-
-        video, write = open_video(path), None
+        video = open_video(path)
         self.progress.extend(video.declared_frames // self.every - 1)
-        frames = enumerate(video.every(self.every), start=1)
-        with ExitStack() as stack:
-            for seconds, finding, drawing in thread_map(look_at, frames, self.threads):
-                self.progress.advance()
-                if drawing is not None:
-                    if write is None:
-                        writer = video_writer(self.drawings[path], video.fps / self.every, drawing)
-                        write, start = stack.enter_context(writer), seconds
-                    write(seconds - start, drawing)
-                yield finding
+        numbered = zip(count(self.every, self.every), video.every(self.every), strict=False)
+        yield from self.frames(path, str(path), ((n, *frame) for n, frame in numbered), video.fps)
         video.check_complete()
 
+    def frames(self, path: Path, name: str, frames: Iterable[Frame], fps: float) -> Found:
+        def look_at(frame: Frame) -> tuple[Finding, np.ndarray | None]:
+            return self._look_at(path, f"{name}#{frame[0]}", *frame)
+
+        write = None
+        with ExitStack() as stack:
+            try:
+                for finding, drawing in prompt_map(look_at, frames, self.threads):
+                    self.progress.advance()
+                    yield finding
+                    if drawing is not None:
+                        if write is None:
+                            writer = video_writer(self.drawings[path], fps / self.every, drawing)
+                            write, start = stack.enter_context(writer), finding.time
+                        write(finding.time - start, drawing)
+            except PedlabError:
+                stack.close()  # which keeps the drawing of the good frames
+                raise
+
     def _look_at(
-        self, path: Path, frame: int | None, image: np.ndarray
+        self, path: Path, name: str, frame: int | None, time: float, image: np.ndarray
     ) -> tuple[Finding, np.ndarray | None]:
         try:
-            detections = self.detect(image)
+            detections = np.asarray(self.detect(image))  # a record array is slow to index
         except PedlabError as error:
-            raise PedlabError(f"{path}: {error}") from error
+            raise PedlabError(f"{name}: {error}") from error
+        if self.min_probability is not None:
+            detections = detections[detections["probability"] >= self.min_probability]
+        finding = Finding(path, name, frame, time, (image.shape[1], image.shape[0]), detections)
+        if not self.drawings:
+            return finding, None
         if self.min_probability is None:
-            drawn = detections[~(detections["probability"] < DRAWN_PROBABILITY)]  # keeps NaN
-        else:
-            drawn = detections = detections[detections["probability"] >= self.min_probability]
-        finding = Finding(path, frame, (image.shape[1], image.shape[0]), detections)
-        return finding, draw_boxes(image, drawn) if self.drawings else None
+            detections = detections[~(detections["probability"] < DRAWN_PROBABILITY)]  # keeps NaN
+        return finding, draw_boxes(image, detections)
 
     def _fail(self, error: PedlabError) -> None:
         self.failures += 1
-        self.progress.say(f"pedlab: {error}")
+        self.progress.say(str(error))

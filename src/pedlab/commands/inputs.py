@@ -1,4 +1,4 @@
-"""Which files `pedlab detect` reads."""
+"""What `pedlab detect` reads."""
 
 import os
 from collections import Counter
@@ -10,6 +10,7 @@ from pedlab.core.errors import PedlabError
 from pedlab.core.files import is_drawing
 from pedlab.datasets.images import image_size
 from pedlab.formats.folders import IMAGE_SUFFIXES
+from pedlab.live.sources import Source
 
 VIDEO_SUFFIXES = frozenset(
     {".3g2", ".3gp", ".asf", ".avi", ".dav", ".dv", ".f4v", ".flv", ".m4v", ".mkv", ".mov", ".mp4"}
@@ -27,6 +28,8 @@ class Inputs:
     videos: frozenset[Path]
     passed_over: Counter[str]
     """What else the folders hold, by sort."""
+    stream: Source | None = None
+    """If it is the input, it stands among the files as a video, under a name fit for a file."""
 
     @property
     def summary(self) -> str:
@@ -35,13 +38,23 @@ class Inputs:
         return f"found {counts}{_describe(self.passed_over)}"
 
 
-def find_inputs(given: Sequence[Path]) -> Inputs:
+def find_inputs(given: Sequence[str]) -> Inputs:
+    """Files and folders, or one stream."""
+    sources = [Source.of(each) for each in given]
+    stream = next((source for source in sources if source.kind != "file"), None)
+    if stream is None:
+        return _find_files([*map(Path, given)])
+    if len(sources) > 1:
+        raise PedlabError(f"{stream.name} is a stream, which may never end; give it alone")
+    path = Path(stream.stem)
+    return Inputs({path: path}, frozenset({path}), Counter(), stream)
+
+
+def _find_files(given: Sequence[Path]) -> Inputs:
     """Files as given, and the images and videos under folders; each once."""
     files: dict[Path, Path] = {}
     passed_over: dict[Path, str] = {}
     for source in given:
-        if not source.exists():
-            raise PedlabError(f"there is no file or folder {source}")
         sorts = dict(_walk(source)) if source.is_dir() else {source: ""}
         # Drawings beside the photos are no input, but a folder of nothing else is meant as one.
         wanted = "" if "" in sorts.values() else _DRAWING

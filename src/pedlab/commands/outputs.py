@@ -11,20 +11,27 @@ import numpy as np
 
 from pedlab.commands.inputs import Inputs
 from pedlab.core.errors import PedlabError
-from pedlab.formats.csv_writer import print_detections
+from pedlab.formats.csv_writer import COLUMNS, print_detections
 from pedlab.formats.result_writers import FORMATS, ImageResult, check_destination, write_results
 
 
 class Finding(NamedTuple):
     path: Path
+    name: str
+    """Of the image or the frame, in rows."""
     frame: int | None
     """Counted from 1, if the file is a video."""
+    time: float
+    """In seconds; NaN for an image."""
     size: tuple[int, int]
     detections: np.ndarray
 
-    @property
-    def name(self) -> str:
-        return f"{self.path}#{self.frame}" if self.frame else str(self.path)
+    def with_time(self) -> "Finding":
+        """Its records gain the field `time`."""
+        columns = [self.detections[column] for column in COLUMNS[1:]]
+        times = np.full(len(self.detections), self.time)
+        records = np.rec.fromarrays([*columns, times], names=[*COLUMNS[1:], "time"])
+        return self._replace(detections=records)
 
     @property
     def usual_id(self) -> int | str:
@@ -40,6 +47,7 @@ class Output:
     category: int | None = None
     ids: Path | None = None
     """COCO annotations, whose ids the results take."""
+    times: bool = False
 
     @property
     def format(self) -> str:
@@ -50,6 +58,8 @@ class Output:
             raise PedlabError(f"unknown format {self.format!r}; choose from {', '.join(FORMATS)}")
         if self.ids and self.format != "coco":
             raise PedlabError("--ids is for COCO results; give --out a .json file")
+        if self.times and self.format != "csv":
+            raise PedlabError(f"--times is for CSV, since {self.format} has no room for them")
         if self.path is not None:
             check_destination(self.path, self.format)
         elif self.format != "csv":
@@ -57,8 +67,11 @@ class Output:
 
     def write(self, findings: Iterable[Finding], inputs: Inputs) -> None:
         """Names and ids are settled before the first finding is asked for."""
+        if self.times:
+            findings = map(Finding.with_time, findings)
         if self.path is None:
-            print_detections(sys.stdout, ((each.name, each.detections) for each in findings))
+            found = ((each.name, each.detections) for each in findings)
+            print_detections(sys.stdout, found, self.times)
             return
         category = self.category
         results: Iterator[ImageResult]
@@ -73,7 +86,7 @@ class Output:
             results = (ImageResult(each.detections, each.name, each.usual_id) for each in findings)
         else:
             results = _in_text_files(findings, inputs, self.format)
-        write_results(self.path, self.format, results, category)
+        write_results(self.path, self.format, results, category, bool(inputs.stream), self.times)
 
 
 def _in_text_files(findings: Iterable[Finding], inputs: Inputs, kind: str) -> Iterator[ImageResult]:

@@ -22,7 +22,7 @@ class Progress:
             self._bar.total += images
 
     def say(self, message: str) -> None:
-        (print if self._bar is None else self._bar.write)(message, file=sys.stderr)
+        (print if self._bar is None else self._bar.write)(f"pedlab: {message}", file=sys.stderr)
 
     def close(self) -> None:
         if self._bar is not None:

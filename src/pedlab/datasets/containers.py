@@ -4,20 +4,27 @@ FFmpeg ends a cut-off file as quietly as a whole one. Its frame count and durati
 either, because trimming, variable frame rates and long sound all make them differ from the frames.
 """
 
+import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import BinaryIO
 
 _ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _MATROSKA_SEGMENT = 0x18538067
 
 
-def is_cut_off(path: Path, container: str) -> bool:
+def is_cut_off(file: BinaryIO, container: str) -> bool:
     """`container` is FFmpeg's name for the format. Raw streams have no structure to go by."""
     declared_end = _ENDS.get(container.partition(",")[0])
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        return declared_end is not None and declared_end(file, size) > size
+    size = file.seek(0, os.SEEK_END)
+    return declared_end is not None and declared_end(file, size) > size
+
+
+def index_comes_last(head: bytes) -> bool:
+    """Whether these first bytes are of an MP4 or MOV file that can be read only from its end."""
+    start = 0
+    while (kind := head[start + 4 : start + 8]) in (b"ftyp", b"free", b"skip", b"uuid", b"wide"):
+        start += max(int.from_bytes(head[start : start + 4]), 8)
+    return start > 0 and kind not in (b"moov", b"moof")
 
 
 def _read(file: BinaryIO, start: int, count: int) -> bytes:

@@ -1,8 +1,8 @@
 """Writing `image,x,y,w,h,score,probability`, one image at a time."""
 
 import csv
-import math
 from collections.abc import Iterable
+from io import StringIO
 from typing import TextIO
 
 import numpy as np
@@ -23,14 +23,24 @@ def write_detections(path: AnyPath, found: Found) -> None:
         print_detections(file, found)
 
 
-def print_detections(file: TextIO, found: Found) -> None:
-    """Scores and probabilities keep every digit, since rounding would create ties."""
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(COLUMNS)
+def print_detections(file: TextIO, found: Found, times: bool = False) -> None:
+    """Write and flush each image's rows as it comes. `times` adds the records' field `time`.
+
+    Scores and probabilities keep every digit, since rounding would create ties.
+    """
+    columns = [*COLUMNS, "time"] if times else [*COLUMNS]
+    row = "{:.2f},{:.2f},{:.2f},{:.2f},{},{}" + (",{:.3f}\n" if times else "\n")
+    print(",".join(columns), file=file, flush=True)
     for name, detections in found:
-        image = name.encode(errors="backslashreplace").decode()  # a path need not be UTF-8
-        image = f"./{image}" if image.startswith(FORMULA_STARTS) else image
-        columns = (detections[column].tolist() for column in COLUMNS[1:])
-        for *box, score, probability in zip(*columns, strict=True):
-            sides = (f"{side:.2f}" for side in box)
-            writer.writerow([image, *sides, score, "" if math.isnan(probability) else probability])
+        records = np.asarray(detections)  # a record array is slow to index
+        numbers = map(row.format, *(records[column].tolist() for column in columns[1:]))
+        image = _cell(name)
+        file.write("".join(f"{image},{each.replace('nan', '')}" for each in numbers))
+        file.flush()
+
+
+def _cell(name: str) -> str:
+    text = name.encode(errors="backslashreplace").decode()  # a path need not be UTF-8
+    text = f"./{text}" if text.startswith(FORMULA_STARTS) else text
+    csv.writer(line := StringIO()).writerow([text])
+    return line.getvalue().removesuffix("\r\n")

@@ -7,14 +7,15 @@ every digit and its ties are parted, because other tools also rank by it.
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import atomic_path
-from pedlab.formats.csv_writer import COLUMNS, write_detections
+from pedlab.formats.csv_writer import COLUMNS, print_detections
 
 FORMATS = ("csv", "caltech", "mot", "coco", "yolo")
 
@@ -25,7 +26,7 @@ _LINES = {
     "yolo": "{} {:.7f} {:.7f} {:.7f} {:.7f} {}\n",
 }
 _OUR_START = re.compile(
-    rb'%s\r?\n|\[\s*\{"image_id":.*, "score": [^,}]*\}' % ",".join(COLUMNS).encode()
+    rb'%s(,time)?\r?\n|\[\s*\{"image_id":.*, "score": [^,}]*\}' % ",".join(COLUMNS).encode()
 )
 
 
@@ -56,20 +57,28 @@ def check_destination(path: Path, kind: str) -> None:
 
 
 def write_results(
-    path: Path, kind: str, results: Iterable[ImageResult], category: int | None = None
+    path: Path,
+    kind: str,
+    results: Iterable[ImageResult],
+    category: int | None = None,
+    in_place: bool = False,
+    times: bool = False,
 ) -> None:
-    """Write one of `FORMATS`, an image at a time. `category` is 1 in COCO and 0 in YOLO."""
-    if kind == "csv":
-        write_detections(path, ((result.name, result.detections) for result in results))
-    elif kind == "coco":
-        _write_coco(path, results, 1 if category is None else category)
-    else:
-        with atomic_path(path) as folder:
-            folder.mkdir()
-            for result in results:
-                (folder / result.name).parent.mkdir(parents=True, exist_ok=True)
-                with (folder / result.name).open("a", encoding="utf-8") as file:
-                    file.writelines(_lines(kind, result, category or 0))
+    """Write one of `FORMATS`, an image at a time. `category` is 1 in COCO and 0 in YOLO.
+
+    The output appears when it is complete or, `in_place`, grows with each image. `times` adds the
+    records' field `time` to a CSV file.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with nullcontext(path) if in_place else atomic_path(path) as target:
+        if kind not in _SUFFIXES:
+            _write_text_files(target, kind, results, category or 0)
+            return
+        with target.open("w", encoding="utf-8", newline="") as file:
+            if kind == "csv":
+                print_detections(file, ((each.name, each.detections) for each in results), times)
+            else:
+                _print_coco(file, results, 1 if category is None else category)
 
 
 def untied(probability: np.ndarray, score: np.ndarray) -> np.ndarray:
@@ -106,10 +115,20 @@ def _lines(kind: str, result: ImageResult, category: int) -> Iterator[str]:
             yield _LINES[kind].format(result.frame, x, y, w, h, number)
 
 
-def _write_coco(path: Path, results: Iterable[ImageResult], category: int) -> None:
-    with atomic_path(path) as partial, partial.open("w", encoding="utf-8") as file:
-        file.write("[")
-        separator = "\n"
+def _write_text_files(
+    folder: Path, kind: str, results: Iterable[ImageResult], category: int
+) -> None:
+    folder.mkdir(exist_ok=True)
+    for result in results:
+        (folder / result.name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / result.name).open("a", encoding="utf-8") as file:
+            file.writelines(_lines(kind, result, category))
+
+
+def _print_coco(file: TextIO, results: Iterable[ImageResult], category: int) -> None:
+    file.write("[")
+    separator = "\n"
+    try:
         for result in results:
             # `file_name` tells namesakes apart.
             image = {"image_id": result.image_id, "file_name": result.name, "category_id": category}
@@ -117,4 +136,6 @@ def _write_coco(path: Path, results: Iterable[ImageResult], category: int) -> No
                 entry = image | {"bbox": [round(side, 2) for side in box], "score": number}
                 file.write(separator + json.dumps(entry))
                 separator = ",\n"
-        file.write("\n]\n")
+            file.flush()
+    finally:
+        file.write("\n]\n")  # so that a stream that breaks leaves valid JSON
