@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pedlab.features.joined import Joined
     from pedlab.features.lbp import Lbp
     from pedlab.features.plugin import PluginFeatures
+    from pedlab.features.pooled import PooledChannels
     from pedlab.features.pyramid import Level, Pyramid
     from pedlab.features.window import Features, Window
 
@@ -27,6 +28,7 @@ __all__ = [
     "Lbp",
     "Level",
     "PluginFeatures",
+    "PooledChannels",
     "Pyramid",
     "Window",
 ]

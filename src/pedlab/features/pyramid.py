@@ -13,6 +13,7 @@ import numpy as np
 from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, Features, Window, flat_offsets
+from pedlab.native.shorts import SHORTS
 
 SCALES_PER_OCTAVE = 8
 MAX_ENLARGEMENT = 4
@@ -158,9 +159,7 @@ class Pyramid:
         return descriptors
 
     def _cells(self, image: np.ndarray) -> np.ndarray:
-        pixels = image.view()
-        pixels.flags.writeable = False  # or Numba compiles once for each kind of array
-        return self.features.cells(pixels)
+        return self.features.cells(_read_only(image))
 
     def patch(self, box: np.ndarray) -> np.ndarray:
         """The pixels of the window round a box and of its context. Borders are replicated."""
@@ -179,6 +178,13 @@ class Pyramid:
             octave[rows, columns], top, bottom, left, right, cv2.BORDER_REPLICATE
         )
         return cv2.resize(patch, size, interpolation=cv2.INTER_LINEAR)
+
+    def rows(self, halvings: int) -> np.ndarray:
+        """The image, halved so many times, with each row flat and at least a vector long."""
+        image = self._nearest_octave(0.5**halvings)[0]
+        if (lacking := -(-SHORTS // 3) - image.shape[1]) > 0:
+            image = cv2.copyMakeBorder(image, 0, 0, 0, lacking, cv2.BORDER_REPLICATE)
+        return _read_only(image.reshape(len(image), -1))
 
     def _nearest_octave(self, scale: float) -> tuple[np.ndarray, float]:
         """The smallest halving of the image that is at least `scale`, and the scaling left over."""
@@ -216,6 +222,13 @@ def _span(centre: float, length: float, limit: int) -> tuple[slice, int, int]:
     end = min(max(start + length, first + 1), limit)
     before = min(max(first - start, 0), length - 1)
     return slice(first, end), before, length - before - (end - first)
+
+
+def _read_only(image: np.ndarray) -> np.ndarray:
+    """Or Numba compiles once for each kind of array."""
+    pixels = image.view()
+    pixels.flags.writeable = False
+    return pixels
 
 
 def _resize(image: np.ndarray, scale: float) -> np.ndarray:

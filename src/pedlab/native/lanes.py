@@ -52,7 +52,7 @@ def operation(result: types.Type) -> Any:
 @operation(Lanes())
 def splat(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     """`value`, a float32, in every lane."""
-    return _splat(builder, value)
+    return broadcast(builder, value)
 
 
 @operation(Lanes())
@@ -133,13 +133,13 @@ def _over(
     builder: ir.IRBuilder, buffer: ir.Value, index: ir.Value, threshold: ir.Value
 ) -> ir.Value:
     values = builder.load(address(builder, buffer, index, _BYTES), align=1)
-    return builder.icmp_unsigned(">", values, _splat(builder, threshold))
+    return builder.icmp_unsigned(">", values, broadcast(builder, threshold))
 
 
-def _splat(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-    empty = ir.VectorType(value.type, LANES)(ir.Undefined)
+def broadcast(builder: ir.IRBuilder, value: ir.Value, count: int = LANES) -> ir.Value:
+    empty = ir.VectorType(value.type, count)(ir.Undefined)
     first = builder.insert_element(empty, value, _INDEX(0))
-    return builder.shuffle_vector(first, empty, ir.VectorType(_INDEX, LANES)(None))
+    return builder.shuffle_vector(first, empty, ir.VectorType(_INDEX, count)(None))
 
 
 def address(builder: ir.IRBuilder, array: ir.Value, index: ir.Value, kind: ir.Type) -> ir.Value:
