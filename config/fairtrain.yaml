@@ -6,8 +6,8 @@ fairtrain:
   # The edge filter's two measures come last.
   features:
     hog: {kind: joined, parts: [{kind: hog}, {kind: edges}]}
-    lbp: {kind: joined, parts: [{kind: lbp}, {kind: edges}]}
-    hog_lbp: {kind: joined, parts: [{kind: hog}, {kind: lbp}, {kind: edges}]}
+    lbp: {kind: joined, parts: [&lbp {kind: lbp, box: 2, tolerance: 5, colour: true}, {kind: edges}]}
+    hog_lbp: {kind: joined, parts: [{kind: hog}, *lbp, {kind: edges}]}
 
   pools:
     paper:

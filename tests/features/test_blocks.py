@@ -45,13 +45,14 @@ def test_every_hog_window_has_the_same_norm(image):
         assert norm == pytest.approx(hog.UNIT * np.sqrt(55), rel=0.02)
 
 
-def test_lbp_counts_uniform_patterns(image):
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(int)
-    sums = sum(np.roll(grey, shift, (0, 1)) for shift in np.argwhere(np.ones((4, 4))) - 1)
-    bits = [
-        np.roll(sums, (-2 * y, -2 * x), (0, 1)) > sums + lbp.TOLERANCE for y, x in lbp.NEIGHBOURS
-    ]
-    codes = np.tensordot(2 ** np.arange(8), bits, 1)
+@pytest.mark.parametrize(("box", "tolerance", "colour"), [(4, 3, False), (2, 5, True)])
+def test_lbp_counts_uniform_patterns(image, box, tolerance, colour):
+    planes = (image if colour else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)[..., None]).astype(int)
+    shifts = np.argwhere(np.ones((box, box))) - (box // 2 - 1)
+    sums = sum(np.roll(planes, shift, (0, 1)) for shift in shifts)
+    rises = np.array([np.roll(sums, (-2 * y, -2 * x), (0, 1)) - sums for y, x in lbp.NEIGHBOURS])
+    codes = np.tensordot(2 ** np.arange(8), rises > tolerance * box**2, 1)
+    codes = np.take_along_axis(codes, abs(rises).sum(0).argmax(2, keepdims=True), 2)
     circles = [f"{code:08b}{code >> 7}" for code in range(256)]
     uniform = [code for code, circle in enumerate(circles) if circle.count("01") <= 1]
     counts = [
@@ -60,7 +61,8 @@ def test_lbp_counts_uniform_patterns(image):
         for x in range(16, 56, 8)
     ]
     expected = np.minimum(lbp.UNIT * np.sqrt(np.ravel(counts) / 256), 255)
-    assert abs(Pyramid(image, lbp.Lbp(**SIZE)).describe(BOX)[0] - expected).max() <= 0.51
+    features = lbp.Lbp(**SIZE, box=box, tolerance=tolerance, colour=colour)
+    assert abs(Pyramid(image, features).describe(BOX)[0] - expected).max() <= 0.51
 
 
 def test_edges_measure_verticality_and_symmetry(image):
