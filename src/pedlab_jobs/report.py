@@ -17,8 +17,9 @@ _TITLES = {  # of folders and files, where the name alone reads badly
     "fairtrain_readings": "FairTrain's readings",
     "introspective": "Introspective Classification",
     "costs": "Run costs",
+    "fairtrain_costs": "FairTrain's run costs",
     "table": "Metrics",
-    "paper": "Both papers",
+    "paper": "Time and memory",
     "seeds": "Each seed",
     "models": "Fitted models",
 }

@@ -42,11 +42,11 @@ rule tabulate_costs:
     """From the provenance of the results, so it reruns nothing to time it."""
     input:
         test=TEST,
-        results=lambda wildcards: paper_results(wildcards.data),
+        results=lambda wildcards: COSTED[wildcards.target](wildcards.data),
     output:
-        table="results/{data}/costs/paper.csv",
+        table="results/{data}/{target,costs|fairtrain_costs}/paper.csv",
     log:
-        "results/{data}/costs/logs/tabulate_costs.log",
+        "results/{data}/{target}/logs/tabulate_costs.log",
     localrule: True
     conda:
         ENVIRONMENT

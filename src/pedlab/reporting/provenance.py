@@ -17,6 +17,7 @@ _STAGES = {  # on which each target or model rests
     "best": ("acf", "best", "scoring"),
     "hog": ("fairtrain", "scoring"),
     "fairtrain": ("fairtrain", "scoring"),
+    "fairtrain_costs": ("fairtrain", "scoring"),
     "fairtrain_readings": ("fairtrain", "scoring"),
     "introspective": ("acf", "introspective", "scoring"),
 }

@@ -70,4 +70,6 @@ def scored_given(wildcards):
 
 
 TARGETS["acf"] = acf_results
-TARGETS["costs"] = lambda name: tables(name, "costs", "paper")
+COSTED = {"costs": paper_results, "fairtrain_costs": lambda name: TARGETS["fairtrain"](name)}
+for costs in COSTED:
+    TARGETS[costs] = lambda name, costs=costs: tables(name, costs, "paper")
