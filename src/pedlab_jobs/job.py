@@ -66,11 +66,15 @@ class Job:
         return (load(path, kind) for path in self.inputs[name])
 
     def by_row(self, name: str, kind: type[Part]) -> dict[str, dict[str, Part]]:
-        """An input's files, each at `ROW/seedN/FILE`, by row and then by seed."""
+        """An input's parts, by row and then by seed."""
         rows: dict[str, dict[str, Part]] = {}
-        for path, part in zip(self.inputs[name], self.load_all(name, kind), strict=True):
-            rows.setdefault(path.parts[-3], {})[path.parts[-2].removeprefix("seed")] = part
+        for (row, seed, _), part in zip(self.runs(name), self.load_all(name, kind), strict=True):
+            rows.setdefault(row, {})[seed] = part
         return rows
+
+    def runs(self, name: str) -> list[tuple[str, str, Path]]:
+        """The row, seed and path of each of an input's files, which lie at `ROW/seedN/FILE`."""
+        return [(p.parts[-3], p.parts[-2].removeprefix("seed"), p) for p in self.inputs[name]]
 
     @property
     def seed(self) -> int:

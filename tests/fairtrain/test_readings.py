@@ -22,9 +22,10 @@ from pedlab.papers.fairtrain.readings.measuring import (
     measure,
 )
 from pedlab.papers.fairtrain.readings.plot import plot_readings
-from pedlab.papers.fairtrain.readings.results import Results, across_seeds
+from pedlab.papers.fairtrain.readings.results import Results
 from pedlab.parts import build
 from pedlab.recipes.methods import Training
+from pedlab.reporting.seeds import across_seeds
 from pedlab_recipes import load_config, recipes_of
 from pedlab_recipes.papers import paper_figures
 

@@ -3,6 +3,7 @@ import pytest
 
 from pedlab.evaluation.bootstrap import Estimate
 from pedlab.papers.fairtrain.claims import RangeClaim, lamr_claims
+from pedlab.reporting.claims import Claim, claims_over_seeds
 
 
 def between(low, high):
@@ -23,3 +24,12 @@ def test_claims_are_paired_and_need_all_their_rows(change, verdict):
     (claim,) = lamr_claims(lamrs, {"run1": 46, "run4": 40})
     assert (claim.statement, claim.verdict, claim.paper) == ("EM helps AdaBoost", verdict, 6)
     assert claim.estimate.value == pytest.approx(-change)
+
+
+@pytest.mark.parametrize(("gains", "verdict"), [((4, 5, 6), "holds"), ((1, 5, 9), "inconclusive")])
+def test_a_verdict_allows_for_the_spread_of_the_seeds(gains, verdict):
+    by_seed = [[Claim("It helps", "gain", between(gain - 0.5, gain + 0.5))] for gain in gains]
+    by_seed[0].append(Claim("So does this", "gain", between(1, 2)))
+    repeated, single = claims_over_seeds(by_seed)
+    assert (repeated.estimate.value, repeated.effect, repeated.verdict) == (5, "gain", verdict)
+    assert (single.effect, single.verdict) == ("gain (one seed)", "holds")

@@ -13,9 +13,7 @@ with running() as job:
         job.by_row("curves", ThresholdCurve),
         job.by_row("survivors", Survivors),
     )
-    facts = {
-        path.parts[-2].removeprefix("seed"): facts_behind(path) for path in job.inputs["survivors"]
-    }
+    facts = {seed: facts_behind(path) for _, seed, path in job.runs("survivors")}
     claims = claims_over_seeds(
         claims_of_seed(seed, *results, facts.get(seed, {}), job["paper"], job["text"])
         for seed in map(str, job["seeds"])

@@ -7,8 +7,8 @@ from pedlab_jobs.records import facts_behind
 
 with running() as job:
     facts = [
-        (path.parts[-3], path.parts[-2].removeprefix("seed"), quantity, value)
-        for path in job.inputs["detectors"]
+        (row, seed, quantity, value)
+        for row, seed, path in job.runs("detectors")
         for quantity, value in facts_behind(path).items()
     ]
     table = pd.DataFrame(facts, columns=["row", "seed", "quantity", "measured"])

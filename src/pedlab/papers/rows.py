@@ -12,6 +12,9 @@ from pedlab.evaluation.bootstrap import Estimate
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
 
+Figures = Mapping[str, Mapping[str, float]]
+"""What a paper prints, by row and then by metric."""
+
 
 def not_run(reason: str, paper: float | None) -> dict[str, object]:
     """The `note` and result columns of a row that has no result of ours."""
@@ -46,11 +49,17 @@ class Rows:
         return {"note": ""} | result(self.estimates[name], caveat, paper, scale)
 
     def ablation(self, name: str, **keys: str) -> dict[str, object]:
-        """A row's LAMR in percent, and its difference from its parent's, paired by image."""
+        """A row's LAMR in percent, and that less its parent's, paired by image and seed."""
         row, parent = self.settings[name], self.settings[name].get("parent")
         line = {"row": name, "change": row.get("about", name), **keys} | self.cell(name)
         if {name, parent} <= self.estimates.keys():
-            difference = self.estimates[name] - self.estimates[str(parent)]
+            own, parents = self.results[name], self.results[str(parent)]
+            shared = [seed for seed in own if seed in parents]
+            difference = (
+                over_seeds(own[seed].estimate - parents[seed].estimate for seed in shared)
+                if shared
+                else self.estimates[name] - self.estimates[str(parent)]
+            )
             value, low, high = 100 * np.array([difference.value, *difference.interval])
             line |= {"parent": parent, "difference": value}
             line |= {"difference_low": low, "difference_high": high}

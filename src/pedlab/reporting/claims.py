@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
+import numpy as np
 import pandas as pd
 
 from pedlab.evaluation.bootstrap import Estimate
-from pedlab.reporting.seeds import over_seeds
+from pedlab.reporting.seeds import across_seeds
 from pedlab.reporting.tables import result
 
 
@@ -31,10 +33,20 @@ class Claim:
 
 
 def claims_over_seeds(by_seed: Iterable[Iterable[Claim]]) -> list[Claim]:
-    """Each seed's same claims as one, judged by the mean effect."""
+    """Each claim once, judged by its mean effect with an interval that covers the seeds too.
+
+    A claim that only one seed could test says so.
+    """
+    same: dict[str, list[Claim]] = {}
+    for claim in chain.from_iterable(by_seed):
+        same.setdefault(claim.statement, []).append(claim)
     return [
-        replace(same[0], estimate=over_seeds(claim.estimate for claim in same))
-        for same in zip(*by_seed, strict=True)
+        replace(
+            first,
+            effect=first.effect if others else f"{first.effect} (one seed)",
+            estimate=across_seeds(np.array([each.estimate.values for each in (first, *others)])),
+        )
+        for first, *others in same.values()
     ]
 
 

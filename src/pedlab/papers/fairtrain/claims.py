@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.evaluation.bootstrap import Estimate
+from pedlab.evaluation.bootstrap import RESAMPLES, Estimate
 from pedlab.papers.fairtrain.rejector_studies import Survivors, ThresholdCurve
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import Claim
@@ -80,6 +80,20 @@ _LAMR_CLAIMS: list[tuple[type[Claim], str, str, Sequence[str], _Effect]] = [
         lambda lamrs: lamrs[:2].min(axis=0) - lamrs[2],
     ),
 ]
+_OWN_CLAIMS = {
+    "Groups by union and greedy NMS help": ("run 6 minus regrouped", "run6_recall", "regrouped"),
+    "A weight on height helps": ("regrouped minus repaired", "regrouped", "repaired_hog"),
+    "Repaired, the balanced cascade beats the plain one": (
+        "plain minus balanced",
+        "repaired_plain",
+        "repaired_hog",
+    ),
+    "Repaired, LBP beats HOG": ("HOG minus LBP", "repaired_hog", "repaired_lbp"),
+    "Repaired, LBP adds to HOG": ("HOG minus both", "repaired_hog", "repaired_hog_lbp"),
+    "Flipped labels do harm": ("noisy minus run 4", "noisy", "run4"),
+    "Out-of-bag weights undo some of it": ("noisy minus out of bag", "noisy", "out_of_bag"),
+}
+"""By statement: the effect in words, the row without the change, and the row with it."""
 
 
 def claims_of_seed(
@@ -92,7 +106,7 @@ def claims_of_seed(
     text: Mapping[str, float],
 ) -> Iterator[Claim]:
     """Results are by row, then by seed. `facts` are those of training the row with `survivors`."""
-    lamrs = {row: seeds[seed].estimate for row, seeds in scored.items()}
+    lamrs = {row: seeds[seed].estimate for row, seeds in scored.items() if seed in seeds}
     yield from lamr_claims(lamrs, {row: paper.get(row, {}).get("lamr", np.nan) for row in lamrs})
     if len(curves) == 2:
         boosted, em = (seeds[seed] for seeds in curves.values())
@@ -100,6 +114,10 @@ def claims_of_seed(
     for seeds in survivors.values():
         tomek_share = facts["negatives in Tomek links"] / facts["negatives"]
         yield from cascade_claims(seeds[seed], tomek_share, text)
+    for statement, (wording, before, after) in _OWN_CLAIMS.items():
+        if {before, after} <= lamrs.keys():
+            gain = lamrs[before] - lamrs[after]
+            yield Claim(f"Ours: {statement}", f"{wording}, LAMR points", gain, None, 100)
 
 
 def lamr_claims(lamrs: Mapping[str, Estimate], paper: Mapping[str, float]) -> Iterator[Claim]:
@@ -142,7 +160,7 @@ def cascade_claims(
         return RangeClaim(statement, effect, estimate, figure, scale, within)
 
     low, high = paper["tomek_percent_low"], paper["tomek_percent_high"]
-    counted = Estimate.of(np.full(2, tomek_share))
+    counted = Estimate.of(np.full(1 + RESAMPLES, tomek_share))
     yield RangeClaim(
         "Tomek removes 0.1-0.2%", "% of negatives", counted, low, 100, (low / 100, high / 100)
     )

@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 
 from pedlab.papers.fairtrain.rejector_studies import ThresholdCurve
-from pedlab.papers.rows import Rows, not_run
+from pedlab.papers.rows import Figures, Rows, not_run
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
-
-Figures = Mapping[str, Mapping[str, float]]
-"""What the paper prints, by row and then by metric."""
 
 
 def runs_table(lamrs: Rows, paper: Figures) -> pd.DataFrame:

@@ -6,7 +6,8 @@ from functools import reduce
 import numpy as np
 
 from pedlab.papers.introspective.rows import Row
-from pedlab.papers.introspective.table import Figures, scale_of
+from pedlab.papers.introspective.table import scale_of
+from pedlab.papers.rows import Figures
 from pedlab.reporting.claims import Claim
 from pedlab.reporting.seeds import Repeated
 

@@ -11,7 +11,8 @@ from pedlab.papers.introspective import curves
 from pedlab.papers.introspective.claims import claims
 from pedlab.papers.introspective.given import given_rows
 from pedlab.papers.introspective.rows import Row
-from pedlab.papers.introspective.table import Figures, models_table, seeds_table, table1
+from pedlab.papers.introspective.table import models_table, seeds_table, table1
+from pedlab.papers.rows import Figures
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import claims_table
 

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from pedlab.papers.introspective.rows import Row
+from pedlab.papers.rows import Figures
 from pedlab.reporting.tables import result
-
-Figures = Mapping[str, Mapping[str, float]]
-"""By name, then by metric."""
 
 
 def scale_of(metric: str) -> int:

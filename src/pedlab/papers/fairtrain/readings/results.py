@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from pedlab.core.errors import PedlabError
 from pedlab.evaluation.bootstrap import Estimate
@@ -26,7 +24,7 @@ from pedlab.papers.fairtrain.readings.measuring import (
 )
 from pedlab.papers.fairtrain.rejector_studies import Survivors
 from pedlab.reporting.claims import Claim
-from pedlab.reporting.seeds import Repeated
+from pedlab.reporting.seeds import across_seeds
 from pedlab.reporting.tables import result
 
 VALIDATION = "validation"
@@ -41,24 +39,6 @@ _SIDE_LABELS = {
     "all stages": ("Windows that all stages drop (%)", "all_stages_percent", 100),
     "cost": ("Cost of the cascade, in classifiers", "cost", 1),
 }
-
-
-def across_seeds(values: np.ndarray) -> Repeated:
-    """The mean of (seeds, 1 + resamples) values. Its interval covers both images and seeds.
-
-    Each resample of the images is moved by a quantile of Student's t for the seeds' mean.
-    """
-    mean, by_seed = values.mean(axis=0, dtype=float), values[:, 0].astype(float)
-    if len(by_seed) > 1:
-        mean[1:] += by_seed.std(ddof=1) * _errors_of_a_mean(len(by_seed), len(mean) - 1)
-    return Repeated(float(mean[0]), mean[1:], by_seed)
-
-
-@cache
-def _errors_of_a_mean(seeds: int, count: int) -> np.ndarray:
-    """In standard deviations: evenly spaced quantiles, shuffled."""
-    levels = (np.random.default_rng(0).permutation(count) + 0.5) / count
-    return stats.t.ppf(levels, seeds - 1) / np.sqrt(seeds)
 
 
 class Results:
