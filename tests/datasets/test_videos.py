@@ -21,6 +21,9 @@ CODECS = {
     "a.m2ts": "h264",
     "a.mpg": "mpeg2video",
     "a.h264": "h264",
+    "a.hevc": "hevc",
+    "a.y4m": "rawvideo",
+    "a.mxf": "mpeg2video",
 }
 
 
@@ -72,6 +75,26 @@ def test_a_whole_file_is_read_and_a_cut_one_is_reported(tmp_path, name, codec):
         path.write_bytes(data[: int(len(data) * share)])
         with pytest.raises(PedlabError, match=name):
             whole(path)
+
+
+@pytest.mark.parametrize("length", [bytes(4), b"\xff" * 4])
+def test_an_unfinished_avi_is_judged_by_its_chunks(tmp_path, length):
+    path = film(tmp_path / "a.avi", noise(), "mpeg4")
+    data = b"RIFF" + length + path.read_bytes()[8:].rpartition(b"idx1")[0]
+    for reserved in (b"", bytes(1001)):
+        path.write_bytes(data + reserved)
+        assert len(whole(path)) == 20
+    path.write_bytes(data[: data.rindex(b"00dc") + 6])
+    with pytest.raises(PedlabError, match="breaks off after frame 19"):
+        whole(path)
+
+
+def test_a_cut_dv_file_is_reported(tmp_path):
+    path = film(tmp_path / "a.dv", [picture(576, 720)] * 3, "dvvideo")
+    assert len(whole(path)) == 3
+    path.write_bytes(path.read_bytes()[:-1000])
+    with pytest.raises(PedlabError, match="breaks off"):
+        whole(path)
 
 
 @pytest.mark.parametrize(

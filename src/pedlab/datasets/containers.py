@@ -4,11 +4,15 @@ FFmpeg ends a cut-off file as quietly as a whole one. Its frame count and durati
 either, because trimming, variable frame rates and long sound all make them differ from the frames.
 """
 
+import mmap
 import os
 from collections.abc import Callable
 from typing import BinaryIO
 
 _ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_AVI_UNKNOWN = (bytes(4), b"\xff" * 4)
+_DV_SEQUENCE = 12_000  # bytes, of which every kind of frame has a whole number
+_MXF_KEY = bytes.fromhex("060e2b34")
 _MATROSKA_SEGMENT = 0x18538067
 
 
@@ -47,9 +51,40 @@ def _mp4_end(file: BinaryIO, size: int) -> int:
 
 def _avi_end(file: BinaryIO, size: int) -> int:
     end = 0
-    while (header := _read(file, end, 8)).startswith(b"RIFF") and header[4:] != b"\xff" * 4:
+    while (header := _read(file, end, 8)).startswith(b"RIFF"):
+        if header[4:] in _AVI_UNKNOWN:  # its recorder never finished it, so the chunks must tell
+            return _avi_chunks_end(file, end, size)
         end += 8 + int.from_bytes(header[4:], "little")
     return end
+
+
+def _avi_chunks_end(file: BinaryIO, end: int, size: int) -> int:
+    while end < size and (header := _read(file, end, 8))[0]:  # reserved space holds zeros
+        length = 4 if header[:4] in (b"RIFF", b"LIST") else int.from_bytes(header[4:], "little")
+        end += 8 + length + length % 2
+    return end
+
+
+def _mxf_end(file: BinaryIO, size: int) -> int:
+    end = 0
+    while end < size and _MXF_KEY.startswith((header := _read(file, end, 25))[:4]):
+        first, *rest = header[16:] or b"\0"
+        count = first - 128 if first > 128 else 0  # of the bytes that hold a long length
+        end += 17 + count + (int.from_bytes(rest[:count]) if count else first)
+    return end
+
+
+def _y4m_end(file: BinaryIO, size: int) -> int:
+    """All frames have one length."""
+    file.seek(0)
+    start = len(file.readline())
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        second = content.find(b"FRAME\n", start + 1)
+    return size if second < 0 else size + (start - size) % (second - start)
+
+
+def _dv_end(file: BinaryIO, size: int) -> int:
+    return size + -size % _DV_SEQUENCE
 
 
 def _matroska_end(file: BinaryIO, size: int) -> int:
@@ -112,6 +147,9 @@ def _transport_stream_end(file: BinaryIO, size: int) -> int:
 _ENDS: dict[str, Callable[[BinaryIO, int], int]] = {
     "mov": _mp4_end,
     "avi": _avi_end,
+    "mxf": _mxf_end,
+    "yuv4mpegpipe": _y4m_end,
+    "dv": _dv_end,
     "matroska": _matroska_end,
     "asf": _asf_end,
     "flv": _flv_end,

@@ -1,10 +1,10 @@
 """The frames of whatever FFmpeg has opened, and whether they were all there."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any
 
 import av
 import numpy as np
@@ -15,6 +15,7 @@ from av.stream import Disposition
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.display import Display
 from pedlab.datasets.images import check_size
+from pedlab.datasets.last_frame import ends_midway
 
 _STREAMED = (Flags.no_timestamps | Flags.generic_index | Flags.ts_discont).value
 """Raw and broadcast streams, which do not say how long they are."""
@@ -79,9 +80,9 @@ class Decoder:
         """The packets of all streams."""
         return self._container.demux()
 
-    def _is_short(self) -> bool:
-        """Whether the bytes end before their own structure does."""
-        return False
+    def _is_cut_off(self, since_key_frame: Sequence[av.Packet]) -> bool:
+        streamed = self._container.format.flags & _STREAMED
+        return bool(streamed) and ends_midway(self._codec, since_key_frame)
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         """Every frame that can be had, also after a damaged one."""
@@ -98,7 +99,6 @@ class Decoder:
 
     def _packets(self) -> Iterator[av.Packet]:
         """The video's packets, then the empty one that flushes the decoder."""
-        container = self._container
         since_key_frame: deque[av.Packet] = deque(maxlen=_LONGEST_GROUP)
         partial: dict[int, bool] = {}  # whether each stream's last packet is
         try:
@@ -113,28 +113,10 @@ class Decoder:
         except (av.FFmpegError, OSError) as error:
             self._note_damage(error)
             self.interruption = cause_of(error)
-        self._cut_off = (
-            any(partial.values())
-            or self._is_short()
-            or (bool(container.format.flags & _STREAMED) and self._ends_midway(since_key_frame))
-        )
+        self._cut_off = any(partial.values()) or self._is_cut_off([*since_key_frame])
         flush = av.Packet()
         flush.time_base = self._stream.time_base or Fraction(1)
         yield flush
-
-    def _ends_midway(self, packets: Iterable[av.Packet]) -> bool:
-        """Whether the last frame alone is incomplete, which an ordinary decoder would hide."""
-        strict = cast(av.VideoCodecContext, av.CodecContext.create(self._codec.codec, "r"))
-        strict.extradata, strict.thread_count = self._codec.extradata, 1
-        strict.options = {"err_detect": "explode"}
-        failed = []
-        for packet in packets:
-            try:
-                strict.decode(packet)
-                failed.append(False)
-            except av.FFmpegError:
-                failed.append(True)
-        return sum(failed) == 1 and failed[-1]
 
     def _note_damage(self, error: Exception | None = None) -> None:
         if isinstance(error, MemoryError):

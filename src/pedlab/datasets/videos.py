@@ -1,5 +1,6 @@
 """Video files, one frame at a time, as a player shows them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import av
@@ -21,9 +22,10 @@ class Video(Decoder):
         super().__init__(container, str(path))
         self._codec.thread_type = "AUTO"
 
-    def _is_short(self) -> bool:
+    def _is_cut_off(self, since_key_frame: Sequence[av.Packet]) -> bool:
         with self.path.open("rb") as file:
-            return is_cut_off(file, self._container.format.name)
+            short = is_cut_off(file, self._container.format.name)
+        return short or super()._is_cut_off(since_key_frame)
 
 
 def open_video(path: AnyPath) -> Video | Seq:

@@ -3,7 +3,7 @@
 import ssl
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from errno import EIO
 from itertools import chain
@@ -152,8 +152,10 @@ class Connection(Decoder):
                 return
             yield None
 
-    def _is_short(self) -> bool:
-        return self._file is not None and is_cut_off(self._file, self._container.format.name)
+    def _is_cut_off(self, since_key_frame: Sequence[av.Packet]) -> bool:
+        if self._file is not None and is_cut_off(self._file, self._container.format.name):
+            return True
+        return not self.live and super()._is_cut_off(since_key_frame)
 
 
 def _bytes_of(download: InputContainer) -> Iterator[bytes]:
