@@ -28,7 +28,7 @@ properties:
         parts: &mappings {type: object, additionalProperties: {type: object}}
   experiments:
     <<: *mappings
-    propertyNames: &model_name {<<: *name, not: {enum: [best, fairtrain, fairtrain_readings, introspective, data, logs]}}
+    propertyNames: &model_name {<<: *name, not: {enum: [best, cameras, camera_trials, fairtrain, fairtrain_readings, introspective, data, logs]}}
   detections:
     type: object
     propertyNames: *model_name
@@ -66,6 +66,26 @@ properties:
             step: {enum: [selection, cascade, rejectors, suppression]}
             changes: {type: object}
             confounded_with: {type: array, items: {type: string}}
+  cameras:
+    <<: *closed
+    properties:
+      folder: {type: string}
+      labels: {type: string}
+      start: {type: string}
+      least_height: {type: number, minimum: 0}
+      rows: &camera_rows
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          <<: *closed
+          required: [about, seeds]
+          properties:
+            about: {type: string}
+            seeds: {type: array, minItems: 1, uniqueItems: true, items: *seed}
+            method: {enum: [adapted, model_labelled, scratch, labeller]}
+            confident: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+            settings: {type: object}
+      trials: *camera_rows
   introspective: {type: object}
   demo:
     <<: *closed

@@ -8,6 +8,12 @@ from pedlab.core.errors import PedlabError
 from pedlab.evaluation.matching import Matches
 
 
+def check_level(level: float) -> None:
+    """Refuse what is no share of people."""
+    if not 0 < level < 1:
+        raise PedlabError(f"the share missed must be between 0 and 1, not {level}")
+
+
 def conformal_threshold(matches: Matches, level: float) -> float:
     """The highest score from which to keep detections.
 
@@ -15,8 +21,7 @@ def conformal_threshold(matches: Matches, level: float) -> float:
     people missed is then at most `level`. Each group counts once, however many frames it has.
     Matching goes by falling score, so no kept match changes.
     """
-    if not 0 < level < 1:
-        raise PedlabError(f"the share missed must be between 0 and 1, not {level}")
+    check_level(level)
     group = np.arange(len(matches.people)) if matches.group is None else matches.group
     peopled = np.bincount(group, matches.people > 0)
     groups = int(np.count_nonzero(peopled))

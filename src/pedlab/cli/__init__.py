@@ -10,6 +10,7 @@ from pedlab.cli.calibrate import calibrate
 from pedlab.cli.detect import detect
 from pedlab.cli.download import download
 from pedlab.cli.evaluate import evaluate
+from pedlab.cli.train import train
 from pedlab.core.errors import PedlabError
 
 _OUT_OF_MEMORY = (
@@ -22,14 +23,14 @@ _OUT_OF_MEMORY = (
 )
 
 app = typer.Typer(
-    help="Find pedestrians, and score any detector.",
+    help="Find pedestrians, train for your own camera, and score any detector.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich is slow to import
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (detect, evaluate, calibrate, download):
+for command in (detect, train, evaluate, calibrate, download):
     app.command()(command)
 
 

@@ -14,6 +14,13 @@ FORMATS = "csv, caltech, mot, coco or yolo"
 
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Save a .png, .pdf or .svg figure.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with rates as 0..1.")]
+MaxMissed = Annotated[
+    float | None,
+    Option(metavar="SHARE", help="Pick a threshold that bounds the share of people missed."),
+]
+Threads = Annotated[
+    int | None, Option(metavar="N", min=1, help="Images at once; all cores by default.")
+]
 
 
 def with_sources(command: Callable[..., None]) -> Callable[..., None]:
@@ -38,17 +45,25 @@ def _source_options(
     *,
     split: Annotated[
         str | None,
-        Option(metavar="NAME", help="Score train, val, test or all; by default test, or else val."),
+        Option(
+            metavar="NAME",
+            help="train, val, test or all. Scoring takes test or else val; training, the rest.",
+        ),
     ] = None,
     test_share: Annotated[
         float | None,
-        Option(metavar="SHARE", min=1e-9, max=1, help="Score this share of undivided data."),
+        Option(
+            metavar="SHARE",
+            min=1e-9,
+            max=1,
+            help="The share of undivided data to score, and not to train on.",
+        ),
     ] = None,
     heights: Annotated[
-        str | None, Option(metavar="LOW..HIGH", help="Score people this tall, like 50.. or 30..80.")
+        str | None, Option(metavar="LOW..HIGH", help="Count people this tall, like 50.. or 30..80.")
     ] = None,
     visibility: Annotated[
-        str | None, Option(metavar="LOW..HIGH", help="Score people this visible, like 0.65..")
+        str | None, Option(metavar="LOW..HIGH", help="Count people this visible, like 0.65..")
     ] = None,
     iou: Annotated[
         float | None, Option(metavar="SHARE", help="The overlap that a match needs; usually 0.5.")

@@ -13,7 +13,7 @@ from pedlab.calibration.calibration import Calibration, most_uncertain
 from pedlab.calibration.calibration_set import CalibrationSet
 from pedlab.commands.calibration_reports import as_text, plot, report_on, try_methods
 from pedlab.commands.reports import FIGURE_SUFFIXES, circumstances
-from pedlab.commands.sources import Sources, check_output, parse_factor
+from pedlab.commands.sources import Sources, check_output, check_saved, parse_factor
 from pedlab.core.errors import PedlabError
 from pedlab.core.files import keeping_inputs
 from pedlab.formats.csv_writer import COLUMNS, Found, print_detections, write_detections
@@ -101,7 +101,7 @@ def apply(saved: Path, images: Path | None, path: Path, sources: Sources, output
 
 
 def _check_outputs_of_fitting(outputs: Outputs) -> None:
-    check_output("--save", outputs.save, (".h5", ".hdf5"))
+    check_saved("--save", outputs.save, Calibration)
     check_output("--plot", outputs.plot, FIGURE_SUFFIXES)
     if outputs.out and outputs.out.suffix.lower() != ".csv":
         raise PedlabError(
@@ -109,14 +109,6 @@ def _check_outputs_of_fitting(outputs: Outputs) -> None:
         )
     if outputs.out:
         check_destination(outputs.out, "csv")
-    if outputs.save and outputs.save.exists() and outputs.save.stat().st_size:
-        try:
-            load(outputs.save, Calibration)
-        except PedlabError as error:
-            raise PedlabError(
-                f"--save would replace {outputs.save}, which is not a calibration; "
-                "choose another file"
-            ) from error
 
 
 def _with_probabilities(detections: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:

@@ -1,17 +1,15 @@
-"""The annotations and detections that `evaluate` and `calibrate` are pointed at."""
+"""The annotations and detections that `evaluate`, `calibrate` and `train` are pointed at."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any
 
 from pedlab.commands.startup import loading
 from pedlab.core.errors import PedlabError
-from pedlab.core.scenes import Dataset, Scene
-from pedlab.datasets.image_files import image_names
-from pedlab.datasets.images import image_size, read_image
+from pedlab.core.scenes import Dataset
+from pedlab.datasets.image_files import image_scenes
 from pedlab.datasets.layouts import KINDS, recognise
 from pedlab.datasets.reader import Reader
 from pedlab.formats.classes import NoSuchClass
@@ -48,15 +46,18 @@ class Sources:
 
     def test_sets(self, location: Path, setups: Sequence[str] | None) -> dict[str, Dataset]:
         """The data under each set-up: the usual one if none is named, and all of them for None."""
-        kind = self.dataset_format or recognise(location)
-        if kind not in KINDS:
-            raise PedlabError(f"unknown format {kind!r}; data sets are one of {', '.join(KINDS)}")
         with loading():
-            reader, everybody = self._read(kind, location)
+            reader, everybody = self._read(location, training=False)
         names = reader.benchmark.setups if setups is None else setups
         readers = [replace(reader, setup=n) for n in names if n.lower() != everybody.name.lower()]
         datasets = (each.apply_setup(everybody) for each in readers or [reader])
         return {dataset.setup or dataset.name: dataset for dataset in datasets}
+
+    def for_training(self, location: Path) -> tuple[Reader, Dataset]:
+        """The reader, and the data whose training scenes are those of `split`, if that is given."""
+        with loading():
+            reader, everybody = self._read(location, training=self.split is None)
+        return reader, replace(everybody, train=everybody.test) if self.split else everybody
 
     def results(self, path: Path, dataset: Dataset | None) -> Results:
         """A detector's results on the data set's test scenes."""
@@ -75,19 +76,16 @@ class Sources:
         """Results on images without annotations. Only YOLO's need the images, for their sizes."""
         if images is None or (self.detections_format or recognise_results(path)) != "yolo":
             return self.results(path, None)
-        files = {name.rpartition(".")[0]: images / name for name in image_names(images)}
-        scenes = [
-            Scene(name, partial(read_image, file), name, size=image_size(file), image=file)
-            for name, file in files.items()
-        ]
-        if not scenes:
-            raise PedlabError(f"there are no images in {images}")
-        return self.results(path, Dataset("images", [], scenes, {}))
+        return self.results(path, Dataset("images", [], image_scenes(images), {}))
 
-    def _read(self, kind: str, location: Path) -> tuple[Reader, Dataset]:
+    def _read(self, location: Path, training: bool) -> tuple[Reader, Dataset]:
+        kind = self.dataset_format or recognise(location)
+        if kind not in KINDS:
+            raise PedlabError(f"unknown format {kind!r}; data sets are one of {', '.join(KINDS)}")
+
         def read(classes: Sequence[str] | None) -> tuple[Reader, Dataset]:
-            reader = self._reader(kind, tuple(classes or ()) or None)
-            return reader, reader.read_everybody(location, training=False)
+            reader = self._reader(kind, tuple(classes or ()) or None, training)
+            return reader, reader.read_everybody(location, training)
 
         has_classes = any(field.name == "person_class" for field in fields(part_class(kind)))
         # Two files may number their classes differently, so a number is the last resort here.
@@ -100,7 +98,7 @@ class Sources:
             option = "--dataset-class" if self.classes or self.dataset_classes else "--class"
             raise NoSuchClass(str(error).replace("--class or person_class", option)) from error
 
-    def _reader(self, kind: str, classes: tuple[str, ...] | None) -> Reader:
+    def _reader(self, kind: str, classes: tuple[str, ...] | None, training: bool) -> Reader:
         given: dict[str, Any] = {
             "person_class": classes,
             "test_split": self.split,
@@ -118,7 +116,9 @@ class Sources:
         if unknown := sorted(settings.keys() - known):
             option = _OPTIONS.get(unknown[0], f"--{unknown[0].replace('_', '-')}")
             raise PedlabError(f"{option} does not apply to {kind} data")
-        return reader(**({"test_share": 1.0} if "test_share" in known else {}) | settings)
+        return reader(
+            **({"test_share": float(not training)} if "test_share" in known else {}) | settings
+        )
 
 
 def parse_factor(text: str) -> float:
@@ -134,6 +134,21 @@ def check_output(option: str, path: Path | None, suffixes: Sequence[str]) -> Non
     """Refuse an output of the wrong type before any work is done."""
     if path is not None and (path.suffix not in suffixes or path.is_dir()):
         raise PedlabError(f"{option} takes a {' or '.join(suffixes)} file, not {path}")
+
+
+def check_saved(option: str, path: Path | None, kind: type) -> None:
+    """Refuse to save a part over a file that holds anything else."""
+    from pedlab.storage import load  # slow to import, and `evaluate` does without it
+
+    check_output(option, path, (".h5", ".hdf5"))
+    if path and path.exists() and path.stat().st_size:
+        try:
+            load(path, kind)
+        except PedlabError as error:
+            raise PedlabError(
+                f"{option} would replace {path}, which is not a {kind.__name__.lower()}; "
+                "choose another file"
+            ) from error
 
 
 def _parse_range(option: str, text: str | None) -> tuple[float, float] | None:

@@ -3,12 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pedlab.core.errors import PedlabError
 from pedlab.core.files import is_drawing
-from pedlab.datasets.splits import split_word
+from pedlab.core.scenes import Scene
+from pedlab.datasets.images import image_size, read_image
+from pedlab.datasets.splits import natural_order, split_word
 from pedlab.formats.folders import IMAGE_SUFFIXES, names_under
 from pedlab.formats.image_names import endings, plain_name
 
@@ -30,6 +33,17 @@ def image_names(root: Path) -> list[str]:
     examples = {name.rpartition("/")[0]: name for name in names}
     drawn = {folder for folder, name in examples.items() if is_drawing(root / name)}
     return [n for n in names if n.rpartition("/")[0] not in drawn or not is_drawing(root / n)]
+
+
+def image_scenes(root: Path) -> list[Scene]:
+    """A scene without boxes for each image under a folder, in order."""
+    files = {n.rpartition(".")[0]: root / n for n in sorted(image_names(root), key=natural_order)}
+    if not files:
+        raise PedlabError(f"there are no images in {root}")
+    return [
+        Scene(name, partial(read_image, file), name, size=image_size(file), image=file)
+        for name, file in files.items()
+    ]
 
 
 def is_from_elsewhere(image: str) -> bool:

@@ -163,12 +163,13 @@ def splits_named(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]
 def _by_sequence(scenes: Sequence[Scene]) -> dict[str, list[Scene]]:
     """By video or folder, with frame 10 after frame 9."""
     sequences = defaultdict(list)
-    for scene in sorted(scenes, key=lambda scene: _natural_order(scene.name)):
+    for scene in sorted(scenes, key=lambda scene: natural_order(scene.name)):
         sequences[scene.sequence or scene.name.rpartition("/")[0]].append(scene)
     return sequences
 
 
-def _natural_order(name: str) -> list:
+def natural_order(name: str) -> list:
+    """A key that sorts frame 10 after frame 9."""
     pieces: list = _NUMBERS.split(name)
     pieces[1::2] = map(int, pieces[1::2])
     return pieces

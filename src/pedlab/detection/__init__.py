@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pedlab.detection.exact_scan import ExactScan
     from pedlab.detection.nms import GreedyNms, ThresholdNms
     from pedlab.detection.perspective import Perspective
+    from pedlab.detection.refinement import Refinement
     from pedlab.detection.rejectors import EdgeFilter, Rejectors
     from pedlab.detection.rescoring import PluginClassifier, Rescoring
     from pedlab.detection.scan import Suppression, WindowClassifier
@@ -31,6 +32,7 @@ __all__ = [
     "GreedyNms",
     "Perspective",
     "PluginClassifier",
+    "Refinement",
     "Rejectors",
     "Rescoring",
     "Review",

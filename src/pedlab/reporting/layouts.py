@@ -43,6 +43,12 @@ def ablations(text: pd.DataFrame) -> Sheet:
     return Sheet([Panel(pivot(long, keys, across, long["value"]))], [INTERVALS])
 
 
+def cameras(text: pd.DataFrame) -> Sheet:
+    """Each row's LAMR on each camera, then their mean."""
+    cells = bracketed(text["measured"], text["low_to_high"])
+    return Sheet([Panel(pivot(text, {"about": "LAMR (%)"}, text["camera"], cells))], [INTERVALS])
+
+
 def claims(text: pd.DataFrame) -> Sheet:
     """Each verdict beside its claim, then the effect that decides it."""
     figures = ["paper", "measured", "low_to_high", "seed_range"]
@@ -62,6 +68,7 @@ LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("experiment", "metric", "seed"): metrics,
     ("row", "change"): ablations,
     ("row", "change", "lamr_on"): ablations,
+    ("row", "about", "camera"): cameras,
     ("claim", "effect", "verdict"): claims,
     ("rule", "jobs", "quantity"): costs,
 }

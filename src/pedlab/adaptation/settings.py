@@ -1,0 +1,27 @@
+"""What adapting to a camera may try, and how."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from pedlab.features.pooled import PooledChannels
+from pedlab.learners.logitboost import LogitBoost
+from pedlab.parts import Natural, Part, Positive
+from pedlab.training.mining import BoostingLearner
+
+StepName = Literal["smaller people", "box style", "box fit", "looks", "heights by row"]
+
+
+@dataclass(frozen=True)
+class Adapting(Part):
+    """The workflow's target `camera_trials` compares these defaults with others."""
+
+    steps: tuple[StepName, ...] = get_args(StepName)
+    """Those to try. Their order is fixed."""
+    channels: PooledChannels = field(default_factory=lambda: PooledChannels(64, 32, 50))
+    extras: Natural = 6000
+    """Examples besides the detections, in all."""
+    learner: BoostingLearner = field(
+        default_factory=lambda: LogitBoost(256, feature_share=1 / 32, bins=64, shrinkage=0.1)
+    )
+    weight: Positive = 0.5
+    """How far the trees' scores spread, over how far the detector's own do."""
