@@ -62,11 +62,14 @@ def test_a_cut_file_on_standard_input_is_noticed(command, film, monkeypatch):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize(("out", "threads"), [("d.csv", 1), ("d.json", 3), ("d", 3)])
 def test_rows_are_on_disk_at_once_and_a_signal_finishes_the_files(
-    command, film, serve, wait, out, threads, stop
+    command, film, serve, out, threads, stop
 ):
     def reply(visit):
         visit.play(film(ALL))
-        while not re.search(r"(#|\n|^)30\b", "".join(map(Path.read_text, written()))):
+        for _ in range(6000):
+            if re.search(r"(#|\n|^)30\b", "".join(map(Path.read_text, written()))):
+                seen.set()
+                break
             time.sleep(0.01)
         os.kill(os.getpid(), stop)
         visit.stall()
@@ -74,13 +77,13 @@ def test_rows_are_on_disk_at_once_and_a_signal_finishes_the_files(
     def written():
         return [path for path in [Path(out), *Path(out).glob("*")] if path.is_file()]
 
-    server = serve("http", reply, password="hunter2")
+    server, seen = serve("http", reply, password="hunter2"), threading.Event()
     kind = ("--format", "mot") if out == "d" else ()
     options = "--out", out, *kind, "--threads", threads, "--draw", "drawn"
     outcome = command("detect", f"{server.address}?key=hunter2", *options)
     (text,) = map(Path.read_text, written())
     count = len(json.loads(text)) if out == "d.json" else text.count("\n") - (out == "d.csv")
-    assert outcome.status == 0
+    assert (outcome.status, seen.is_set()) == (0, True)
     assert outcome.err == f"pedlab: {server.name} gave 30 frames, and {30 - count} were dropped\n"
     (drawing,) = Path("drawn").iterdir()
     assert len(list(Video(drawing))) == count
