@@ -3,6 +3,7 @@
 import ssl
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from errno import EIO
@@ -83,6 +84,8 @@ class Connection(Decoder):
 
     def _open(self, target: Any, layout: str | None, options: dict[str, str]) -> InputContainer:
         options = {**_QUICK_START, **options, **self._options}
+        # Which options apply depends on the server, and PyAV 19 would print the rest with values.
+        warnings.filterwarnings("ignore", "The demuxer did not use", module=__name__)
         container = av.open(
             target, "r", layout, container_options=options, timeout=self._timeout, **ANY_TITLES
         )

@@ -43,8 +43,10 @@ class Film:
     def file(self, layout, codec="h264", fps=25, padding=0, **options):
         """`padding` bytes after each frame make the file outgrow FFmpeg's buffers."""
         with av.open(file := BytesIO(), "w", layout, container_options=options) as container:
-            video = container.add_stream(codec, fps, {"tune": "zerolatency", "g": "10"})
-            video.height, video.width, video.codec_context.thread_count = 96, 128, 1  # one slice
+            tuning = {"tune": "zerolatency"} if codec == "h264" else {}
+            video = container.add_stream(codec, fps, tuning | {"g": "10"})
+            encoder = video.codec_context
+            encoder.height, encoder.width, encoder.thread_count = 96, 128, 1  # and so one slice
             for number, picture in enumerate(self.pictures):
                 frame = av.VideoFrame.from_ndarray(picture, "rgb24")
                 frame.pts, frame.time_base = number, 1 / Fraction(fps)

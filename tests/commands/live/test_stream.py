@@ -22,6 +22,7 @@ from pedlab.live.sources import Source
 
 ALL = list(range(1, 31))
 SILENCE = {True: 2, False: 60}  # the timeout, by whether the test waits for it
+pytestmark = pytest.mark.filterwarnings("error:The demuxer did not use")
 both_protocols = pytest.mark.parametrize("scheme", ["http", "rtsp"])
 RECORDINGS = {
     "ts": {"layout": "mpegts"},
@@ -115,7 +116,7 @@ def test_a_download_that_breaks_off_keeps_its_frames_and_says_so(film, serve, re
     options = {"analyzeduration": "1", "fpsprobesize": "0"}
     address = serve("http", reply).address
     frames, message = read_until_failure(address, timeout=SILENCE[stalls], options=options)
-    assert len(frames) > 20
+    assert len(frames) >= 20  # Matroska may come in whole groups of ten
     assert f"breaks off after frame {len(frames)}" in message
 
 
