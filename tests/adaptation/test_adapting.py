@@ -84,6 +84,18 @@ def test_an_adapted_model_can_be_adapted_again(outcome, frames, camera):
     assert lamr(matches_on_test(again.detector, camera)) < 0.15
 
 
+def test_another_camera_gets_the_model_as_it_was(outcome, acf, frames):
+    image, _ = draw_street(np.random.default_rng(5), people=2)
+    assert np.array_equal(outcome.detector.detect(image), acf.detect(image))
+
+    def mirrored(scene):
+        people = scene.people * [-1, 1, 1, 1] + np.outer(640 - scene.people[:, 2], [1, 0, 0, 0])
+        return scene.changed(read=lambda: scene.read()[:, ::-1].copy(), people=people)
+
+    other = replace(frames, train=[*map(mirrored, frames.train)])
+    assert adapt(outcome.detector, other, settings=Adapting(steps=())).detector.refinements == ()
+
+
 def test_it_looks_for_people_who_are_too_small_for_the_model(frames, acf):
     def shrunk(scene):
         return scene.changed(read=lambda: scene.read()[::2, ::2].copy(), people=scene.people / 2)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import pedlab
+from pedlab.calibration import Platt
 from pedlab.core.boxes import ious
 from pedlab.datasets.synthetic_streets import draw_street
 from pedlab.detection.camera import Camera, sketch
@@ -48,8 +49,10 @@ def test_another_stream_of_the_camera_gives_the_same_people(acf, size, caplog):
     [(sketch(STREET), OTHER), (None, cv2.resize(STREET, (400, 300)))],
     ids=["fixed", "moving"],
 )
-def test_another_cameras_frames_are_scanned_whole_with_one_warning(acf, view, stranger, caplog):
-    detector = replace(acf, camera=Camera((320, 240), view, NOBODY_FITS))
+def test_another_cameras_frames_get_the_general_model_with_one_warning(acf, view, stranger, caplog):
+    camera = Camera((320, 240), view, NOBODY_FITS, elsewhere=acf.calibrator)
+    halving = (lambda pyramid, boxes, scores: (boxes / 2, scores),)
+    detector = replace(acf, camera=camera, refinements=halving, calibrator=Platt(1, 0))
     assert len(detector.detect(STREET // 3)) == 0 and not caplog.messages
     for _ in range(2):
         found = detector.detect(stranger)

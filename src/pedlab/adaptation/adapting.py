@@ -12,7 +12,7 @@ from pedlab.adaptation.examples import Examples
 from pedlab.adaptation.folds import Folds
 from pedlab.adaptation.frames import FEWEST_PEOPLE, people_in, usable_frames
 from pedlab.adaptation.outcome import Outcome
-from pedlab.adaptation.refining import ON_SOMEBODY, STEPS, Refining
+from pedlab.adaptation.refining import STEPS, Refining
 from pedlab.adaptation.settings import Adapting
 from pedlab.adaptation.trial import Trial, lamr_of
 from pedlab.adaptation.workers import Workers
@@ -25,7 +25,6 @@ from pedlab.detection.refinement import Refinement
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.scoring import group_notes
 
-_FOR_SPEED = 0.005  # of LAMR, which scanning less may cost
 _SMALL_SHARE = 5  # percent of the people, for whom the detector may look smaller
 _LOOSEST = 0.9  # a window's person, over the height of their label
 _MOST_ENLARGED = 2
@@ -48,7 +47,7 @@ def adapt(
     `Outcome.before` is the figure of `rival`, if there is one, and otherwise of `start`.
     """
     folds = Folds(usable_frames(dataset.train, FEWEST_PEOPLE), dataset.rules, workers or Workers())
-    start = replace(start, min_score=None)
+    start = _for_frames(start, folds.scenes)
     trial = Trial(folds.detect("Scoring the model as it is", start))
     with threadpool_limits(1):  # folds share out the cores
         adapted = _adapted(start, folds, trial, settings or Adapting(), np.random.default_rng(seed))
@@ -57,12 +56,17 @@ def adapt(
             "the model finds none of the labelled people; if their boxes are right, try --scratch"
         )
     detector = _calibrated(adapted, trial.matches, folds.scenes)
+    if detector.camera:
+        elsewhere = start.general.calibrator or detector.calibrator
+        detector = replace(detector, camera=replace(detector.camera, elsewhere=elsewhere))
     notes = [*group_notes(trial.matches), *_small_people(detector, folds.scenes)]
     if max_missed is not None:
         threshold, guaranteed = deployed_threshold(trial.matches, max_missed)
         detector = replace(detector, min_score=threshold)
         notes.append(threshold_note(trial.matches, threshold, max_missed, guaranteed))
-    before = lamr_of(folds.detect("Scoring its rival", rival)) if rival else trial.first
+    before = trial.first
+    if rival is not None:
+        before = lamr_of(folds.detect("Scoring its rival", _for_frames(rival, folds.scenes)))
     if trial.lamr.value > before.value:
         notes.append("The new model is WORSE here than the one before; train without --scratch.")
     frames, people = len(folds.scenes), people_in(folds.scenes)
@@ -74,6 +78,12 @@ def adapt(
     return Outcome(detector, before, trial.lamr, (*trial.steps,), frames, people, (*notes,))
 
 
+def _for_frames(detector: Detector, scenes: Sequence[Scene]) -> Detector:
+    """Without its threshold, nor what it has learnt of any other camera."""
+    is_own = detector.camera and detector.camera.recognises(scenes[len(scenes) // 2].read())
+    return replace(detector if is_own else detector.general, min_score=None)
+
+
 def _adapted(
     start: Detector, folds: Folds, trial: Trial, settings: Adapting, rng: np.random.Generator
 ) -> Detector:
@@ -82,21 +92,20 @@ def _adapted(
         found = folds.detect("Looking for smaller people", smaller)
         base = smaller if trial.keeps("smaller people", found) else base
     examples = Examples.gather(base, settings.channels, folds, settings.extras, rng)
-    fitted = [
-        replace(base, refinements=(*base.refinements, each)) if each else base
-        for each in _refinements(settings, examples, folds, trial, rng)
-    ]
+    refinements = _refinements(settings, examples, folds, trial, rng)
+    fitted = [replace(base, refinements=(*base.refinements, r)) if r else base for r in refinements]
     camera = camera_of(folds.scenes)
     if "heights by row" in settings.steps and camera is not None:
-        on_people = examples.detected & (examples.nearest_people(examples.boxes)[0] >= ON_SOMEBODY)
 
         def banded(place: int, frames: np.ndarray) -> Detector:
-            boxes = examples.boxes[on_people & frames[examples.frame]]
+            refinement = refinements[place] or Refinement(settings.channels)
+            rows = examples.best_on_people(refinement.move(examples.X, examples.boxes))
+            boxes = examples.boxes[rows[frames[examples.frame[rows]]]]
             return replace(fitted[place], camera=with_heights(camera, boxes, _min_height(base)))
 
         candidates = folds.fit("Learning which heights occur where", banded)
         found = folds.detect("Scanning only those", candidates)
-        if trial.keeps("heights by row", found, _FOR_SPEED):
+        if trial.keeps("heights by row", found, for_speed=True):
             return candidates[-1]
     if start.camera and not any(step.kept for step in trial.steps):
         return start

@@ -69,6 +69,13 @@ class Examples:
         theirs[row[iou == best[row]]] = people[person[iou == best[row]]]
         return best, theirs
 
+    def best_on_people(self, boxes: np.ndarray) -> np.ndarray:
+        """For a box in place of each row's, the rows of the best detection on each person."""
+        iou, people = self.nearest_people(boxes)
+        rows = np.flatnonzero(self.detected & (iou >= 0.5))  # a frame's best come first
+        persons = np.column_stack([self.frame, people])[rows]
+        return rows[np.unique(persons, axis=0, return_index=True)[1]]
+
     def judged(self, boxes: np.ndarray) -> np.ndarray:
         """For a box in place of each row's, whether anybody in it would have been labelled."""
         regions = _joined([scene.ignored for scene in self.scenes])

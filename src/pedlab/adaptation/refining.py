@@ -3,18 +3,25 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from pedlab.adaptation.examples import Examples
 from pedlab.adaptation.settings import Adapting
-from pedlab.detection.box_regression import BoxRegression, moves_between
+from pedlab.core.boxes import areas
+from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.refinement import Refinement
+from pedlab.training.sampling import Windows
 
-ON_SOMEBODY = 0.4
-"""The IoU from which a box is taken to mean a person, however differently it is drawn."""
+# These are IoUs with a person's label.
+_ON_SOMEBODY = 0.4  # however differently boxes are drawn
+_MATCH, _SOFTNESS = 0.5, 0.1
+_PERSON, _MISTAKE = 0.65, 0.45  # once boxes have moved
 
-_PERSON, _MISTAKE = 0.55, 0.4  # IoUs, once boxes have moved
 _FEWEST = 10  # examples of a kind, to learn from
-_MOST_REGRESSED = 6000
+_MOST_REGRESSED = 3000
+_MIRRORED_MOVE = -1, 1, 1, 1
+_NEAR = -0.1, 0.1  # to the median move
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,43 +36,69 @@ class Refining:
 
     def box_style(self, so_far: Refinement) -> Refinement:
         """One shift, growth and shape for all boxes. It would suit any detector."""
-        examples, rows = self.examples, self.rows
-        iou, people = examples.nearest_people(examples.boxes)
-        rows = rows & examples.detected & (iou >= ON_SOMEBODY)
-        if rows.sum() < _FEWEST:
-            return so_far
-        move = np.median(moves_between(examples.boxes[rows], people[rows], widths=True), axis=0)
-        blind = np.zeros((len(move), 1), np.float32)
-        return replace(so_far, regression=BoxRegression(blind, move.astype(np.float32)))
+        return self._styled(so_far, np.zeros((4, 1), np.float32))
 
     def box_fit(self, so_far: Refinement) -> Refinement:
         """A move for each box, from what it shows."""
-        examples, rows = self.examples, self.rows
-        iou, people = examples.nearest_people(so_far.move(examples.X, examples.boxes))
-        chosen = self.rng.permutation(np.flatnonzero(rows & (iou >= ON_SOMEBODY)))[:_MOST_REGRESSED]
-        if len(chosen) < _FEWEST:
+        examples, channels = self.examples, so_far.channels
+        iou, people = examples.nearest_people(
+            self.box_style(so_far).move(examples.X, examples.boxes)
+        )
+        rows = self.rng.permutation(np.flatnonzero(self.rows & (iou >= _MATCH)))[:_MOST_REGRESSED]
+        if len(rows) < _FEWEST:
             return so_far
-        moves = moves_between(examples.boxes[chosen], people[chosen], widths=True)
-        X = examples.X[chosen, : self.settings.channels.outline]
-        return replace(so_far, regression=BoxRegression.fit(X, moves))
+        X, moves = examples.X[rows], moves_between(examples.boxes[rows], people[rows], widths=True)
+        moves -= moves.mean(axis=0)  # a mirror need not keep the labels' style
+        regression = BoxRegression.fit(
+            np.vstack([X[:, : channels.outline], X[:, channels.mirror[: channels.outline]]]),
+            np.vstack([moves, moves * _MIRRORED_MOVE]),
+            self.settings.ridge,
+        )
+        return self._styled(so_far, np.float32(self.settings.reach) * regression.weights)
 
     def looks(self, so_far: Refinement) -> Refinement:
         """Trees that tell the camera's people from its false positives."""
-        examples, rows = self.examples, self.rows
+        examples, detected = self.examples, self.rows & self.examples.detected
         boxes = so_far.move(examples.X, examples.boxes)
         iou, _ = examples.nearest_people(boxes)
-        people, mistakes = rows & (iou >= _PERSON), rows & (iou < _MISTAKE) & examples.judged(boxes)
-        if min((people & examples.detected).sum(), mistakes.sum()) < _FEWEST:
+        people = self.rows & (iou >= _PERSON)
+        mistakes = self.rows & (iou < _MISTAKE) & examples.judged(boxes)
+        if min((people & detected).sum(), mistakes.sum()) < _FEWEST:
             return so_far
+        positives = examples.X[people]
+        positives = np.vstack([positives, positives[:, so_far.channels.mirror]])
         trees = self.settings.learner.fit(
-            examples.X[people | mistakes], people[people | mistakes], self.rng
+            *Windows(positives, examples.X[mistakes]).labelled(), self.rng
         )
-        rows = rows & examples.detected
-        scores = trees.decision_function(examples.X[rows])
-        gain = self.settings.weight * examples.scores[rows].std() / max(scores.std(), 1e-6)
-        # People keep their mean score, so that the detector's own calibration stays a fair guess.
-        leaves = gain * (trees.leaves - scores[people[rows]].mean() / trees.tree_count)
+        scores = trees.decision_function(examples.X[detected])
+        gain = self.settings.weight * examples.scores[detected].std() / max(scores.std(), 1e-6)
+        # People keep their mean score, so that a threshold means much the same without the trees.
+        leaves = gain * (trees.leaves - scores[people[detected]].mean() / trees.tree_count)
         return replace(so_far, trees=replace(trees, leaves=leaves.astype(np.float32)))
+
+    def _styled(self, so_far: Refinement, weights: np.ndarray) -> Refinement:
+        """With these weights, and the bias that puts most detections safely on their people."""
+        examples = self.examples
+        iou, people = examples.nearest_people(examples.boxes)
+        rows = self.rows & examples.detected & (iou >= _ON_SOMEBODY)
+        if rows.sum() < _FEWEST:
+            return so_far
+        boxes, people = examples.boxes[rows], people[rows]
+        moves = examples.X[rows, : weights.shape[1]] @ weights.T
+
+        def misses(bias: np.ndarray) -> float:
+            return expit((_MATCH - _ious(moved(boxes, moves + bias), people)) / _SOFTNESS).sum()
+
+        usual = np.median(moves_between(boxes, people, widths=True) - moves, axis=0)
+        bias = usual + minimize(lambda x: misses(usual + x), np.zeros(4), bounds=[_NEAR] * 4).x
+        return replace(so_far, regression=BoxRegression(weights, bias.astype(np.float32)))
+
+
+def _ious(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """(n,) of each box with its own other."""
+    ends = np.minimum(boxes[:, :2] + boxes[:, 2:], others[:, :2] + others[:, 2:])
+    shared = (ends - np.maximum(boxes[:, :2], others[:, :2])).clip(0).prod(axis=1)
+    return shared / ((areas(boxes) + areas(others))[:, 0] - shared)
 
 
 STEPS = {"box style": Refining.box_style, "box fit": Refining.box_fit, "looks": Refining.looks}

@@ -59,7 +59,7 @@ def from_scratch(
         seed=seed,
         workers=workers,
         settings=settings,
-        rival=replace(rival, min_score=None),
+        rival=rival,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from pedlab.features.pooled import PooledChannels
 from pedlab.learners.logitboost import LogitBoost
-from pedlab.parts import Natural, Part, Positive
+from pedlab.parts import Natural, Part, Positive, PositiveShare
 from pedlab.training.mining import BoostingLearner
 
 StepName = Literal["smaller people", "box style", "box fit", "looks", "heights by row"]
@@ -20,8 +20,12 @@ class Adapting(Part):
     channels: PooledChannels = field(default_factory=lambda: PooledChannels(64, 32, 50))
     extras: Natural = 6000
     """Examples besides the detections, in all."""
+    ridge: Positive = 2.0
+    """The penalty of the boxes' regression."""
+    reach: PositiveShare = 0.6
+    """How much of its move a box makes. The same few people recur, so it is too sure of itself."""
     learner: BoostingLearner = field(
         default_factory=lambda: LogitBoost(256, feature_share=1 / 32, bins=64, shrinkage=0.1)
     )
-    weight: Positive = 0.5
+    weight: Positive = 1.0
     """How far the trees' scores spread, over how far the detector's own do."""

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from pedlab.adaptation.outcome import Step
 from pedlab.evaluation.bootstrap import Estimate, estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.miss_rate import weighted_lamr
+
+_HARDLY_ANYBODY = 0.01
 
 
 @dataclass
@@ -18,10 +22,17 @@ class Trial:
     def __post_init__(self) -> None:
         self.first = self.lamr = lamr_of(self.matches)
 
-    def keeps(self, name: str, matches: Matches, allowance: float = 0) -> bool:
-        """Whether the LAMR falls. A step that saves time may raise it, but not over the first."""
+    def keeps(self, name: str, matches: Matches, for_speed: bool = False) -> bool:
+        """Whether the LAMR falls or, for a step that saves time, moves by chance alone.
+
+        That is so if hardly anybody is lost and the paired interval reaches 0. Even then, the LAMR
+        may not rise over the first.
+        """
         lamr = lamr_of(matches)
-        kept = lamr.value < self.lamr.value + allowance and lamr.value <= self.first.value
+        kept = lamr.value < self.lamr.value
+        if for_speed and lamr.value <= self.first.value:
+            lost = _found(self.matches) - _found(matches)
+            kept |= lost <= _HARDLY_ANYBODY and (lamr - self.lamr).interval[0] <= 0
         self.steps.append(Step(name, lamr, lamr - self.lamr, kept))
         if kept:
             self.matches, self.lamr = matches, lamr
@@ -31,3 +42,9 @@ class Trial:
 def lamr_of(matches: Matches) -> Estimate:
     """Matches on the same scenes share their resamples."""
     return estimate(weighted_lamr, matches)
+
+
+def _found(matches: Matches) -> float:
+    """The share of people who are found before there is a false positive for each frame."""
+    early = np.cumsum(~matches.hit) <= len(matches.people)
+    return float(matches.hit[early].sum() / matches.people.sum())

@@ -33,14 +33,14 @@ class BoxRegression(Part):
             raise PedlabError("weights must be below 1e6 in size")
 
     @classmethod
-    def fit(cls, X: np.ndarray, moves: np.ndarray) -> "BoxRegression":
+    def fit(cls, X: np.ndarray, moves: np.ndarray, ridge: float = _RIDGE) -> "BoxRegression":
         """Ridge regression from (n, features) uint8 descriptors to (n, 3 or 4) moves."""
         centre = X.mean(axis=0)
         scaled = X - centre.astype(np.float32)
         spread = np.sqrt(np.einsum("nf,nf->f", scaled, scaled) / len(X) + _NOISE)
         scaled /= spread
         with threadpool_limits(1):  # rounding varies with the number of threads
-            gram = scaled.T @ scaled + _RIDGE * len(X) * np.eye(X.shape[1])
+            gram = scaled.T @ scaled + ridge * len(X) * np.eye(X.shape[1])
             weights = np.linalg.solve(gram, scaled.T @ moves.astype(np.float32)).T / spread
             bias = moves.mean(axis=0) - weights @ centre
         return cls(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))

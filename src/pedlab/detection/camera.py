@@ -8,6 +8,7 @@ from typing import Annotated
 import cv2
 import numpy as np
 
+from pedlab.calibration.calibrator import Calibrator
 from pedlab.detection.perspective import Perspective
 from pedlab.parts import Count, Part, Positive, Shaped
 
@@ -28,26 +29,26 @@ class Camera(Part):
     """The mean `sketch` of its frames, unless it moves."""
     perspective: Perspective | None = None
     min_height: Positive | None = None
+    elsewhere: Calibrator | None = None
+    """The detector's calibrator for other frames, in which it does without its refinements."""
 
     def recognises(self, image: np.ndarray) -> bool:
-        """A fixed camera is known by its view, at any size, and a moving one by its size.
-
-        The first frame of each size that fails is logged as a warning.
-        """
-        size = image.shape[1], image.shape[0]
+        """A fixed camera is known by its view, at any size, and a moving one by its size."""
         if self.view is None:
-            known = size == self.size
-        else:
-            known = bool(likeness(sketch(image), self.view) >= SAME_VIEW)
-        if not known and self._strangers.setdefault(size, first := object()) is first:
+            return image.shape[1::-1] == self.size
+        return bool(likeness(sketch(image), self.view) >= SAME_VIEW)
+
+    def warn_of(self, stranger: np.ndarray) -> None:
+        """Log the first frame of each size that it does not recognise."""
+        size = stranger.shape[1], stranger.shape[0]
+        if self._strangers.setdefault(size, first := object()) is first:  # one thread wins
             logging.getLogger(__name__).warning(
                 "pedlab: a %dx%d frame does not look like those of the %dx%d camera that this "
-                "model was trained for. Such frames are scanned whole, and their probabilities "
-                "and any threshold may not hold; for another camera, use a shipped model or train.",
+                "model was trained for. Such frames get the model as it was before, and any "
+                "threshold may not hold in them.",
                 *size,
                 *self.size,
             )
-        return known
 
     @cached_property
     def _strangers(self) -> dict[tuple[int, int], object]:

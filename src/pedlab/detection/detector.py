@@ -1,6 +1,7 @@
 """The steps from an image to people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import cv2
@@ -61,6 +62,13 @@ class Detector(Part):
         if self.classifier.shape not in (None, layout.shape[1:], tuple(layout.max(axis=1) + 1)):
             raise PedlabError("the classifier was trained on windows of another shape")
 
+    @cached_property
+    def general(self) -> "Detector":
+        """Without what it has learnt of one camera, which would mislead it in another."""
+        if self.camera is None:
+            return self
+        return replace(self, refinements=(), camera=None, calibrator=self.camera.elsewhere)
+
     def detect(self, image: AnyImage, min_height: float | None = None) -> np.recarray:
         """People in an image, best first.
 
@@ -70,10 +78,13 @@ class Detector(Part):
         by default, the height that the model was trained for.
         """
         image = as_rgb(image)
-        if self.camera is not None and self.camera.recognises(image):
+        if self.camera is None:
+            boxes, scores = self.decide(*self.scan(image, min_height))
+        elif self.camera.recognises(image):
             boxes, scores = self._through(self.camera, image, min_height)
         else:
-            boxes, scores = self.decide(*self.scan(image, min_height))
+            self.camera.warn_of(image)
+            return self.general.detect(image, min_height)
         rows = np.column_stack([boxes, scores, np.full(len(scores), np.nan)])
         if self.calibrator is not None:
             rows[:, -1] = self.calibrator.predict_proba(scores, boxes[:, 3])
