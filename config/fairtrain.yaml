@@ -104,14 +104,12 @@ fairtrain:
     fig2_f: {<<: *fig2, validation_size: 180000}
 
     # A row that says what it is `about` appears among the ablations, beside its `parent`.
-    regrouped:
-      about: Run 6, with groups by union and then greedy NMS
-      parent: run6_recall
-      suppression: {of_union: true, then: {kind: greedy_nms}}
     repaired_hog:
-      about: "Repaired: that, and taller windows gain 1.7 ln(height)"
-      parent: regrouped
-      suppression: {height_weight: 1.7}
+      about: Run 6 with a weight on height, and with greedy NMS after groups by union
+      parent: run6_recall
+      suppression: {height_weight: 1.7, of_union: true, then: {kind: greedy_nms}}
+    no_height: {about: "Repaired, without the weight on height", parent: repaired_hog, suppression: {height_weight: 0}}
+    no_greedy: {about: "Repaired, without greedy NMS and the union", parent: repaired_hog, suppression: {of_union: false, then: null}}
     repaired_lbp: {about: "Repaired, with LBP", parent: repaired_hog, features: lbp}
     repaired_hog_lbp: {about: "Repaired, with HOG and LBP", parent: repaired_hog, features: hog_lbp}
     repaired_plain: {about: "Repaired, with run 2's plain cascade", parent: repaired_hog, cascade: baseline}

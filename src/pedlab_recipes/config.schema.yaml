@@ -28,7 +28,7 @@ properties:
         parts: &mappings {type: object, additionalProperties: {type: object}}
   experiments:
     <<: *mappings
-    propertyNames: &model_name {<<: *name, not: {enum: [best, cameras, camera_trials, fairtrain, fairtrain_readings, introspective, data, logs]}}
+    propertyNames: &model_name {<<: *name, not: {enum: [best, cameras, camera_trials, fairtrain, fairtrain_costs, fairtrain_readings, introspective, data, logs]}}
   detections:
     type: object
     propertyNames: *model_name

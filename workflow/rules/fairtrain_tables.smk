@@ -81,6 +81,22 @@ rule tabulate_methods:
         "../scripts/tabulate_methods.py"
 
 
+rule tabulate_seeds:
+    input:
+        scored=of_models("scored.h5", starting("")),
+    output:
+        table=FAIRTRAIN / "seeds.csv",
+    log:
+        FAIRTRAIN / "logs/tabulate_seeds.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_of("tabulate_seeds"),
+    script:
+        "../scripts/tabulate_seeds.py"
+
+
 rule tabulate_training:
     input:
         test=TEST,

@@ -46,8 +46,8 @@ _SPELLINGS = {
 def label(name: str) -> str:
     """Words for a name from the config or the code.
 
-    >>> label("mined_hog_lbp"), label("run8_lamr"), label("se_gp")
-    ('Mined HOG+LBP', 'Run 8 LAMR', 'SE-GP')
+    >>> label("repaired_hog_lbp"), label("run8_lamr"), label("se_gp")
+    ('Repaired HOG+LBP', 'Run 8 LAMR', 'SE-GP')
     """
     words = re.sub(r"\b(run|fig|table)(?=\d)", r"\1 ", name.replace("_", " ")).split()
     text = " ".join(_SPELLINGS.get(word, word) for word in words)

@@ -34,7 +34,7 @@ def fairtrain_results(name):
     return [path for part in FAIRTRAIN_PARTS for path in TARGETS[f"fairtrain_{part}"](name)]
 
 
-FAIRTRAIN_PARTS = "table1 table2 claims ablations training fig1 fig2 fig3 fig4".split()
+FAIRTRAIN_PARTS = "table1 table2 claims ablations seeds training fig1 fig2 fig3 fig4".split()
 TARGETS["fairtrain"] = fairtrain_results
 for part in FAIRTRAIN_PARTS:
     kind = figures if part.startswith("fig") else tables

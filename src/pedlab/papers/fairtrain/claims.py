@@ -81,8 +81,8 @@ _LAMR_CLAIMS: list[tuple[type[Claim], str, str, Sequence[str], _Effect]] = [
     ),
 ]
 _OWN_CLAIMS = {
-    "Groups by union and greedy NMS help": ("run 6 minus regrouped", "run6_recall", "regrouped"),
-    "A weight on height helps": ("regrouped minus repaired", "regrouped", "repaired_hog"),
+    "The weight on height helps": ("without minus with", "no_height", "repaired_hog"),
+    "Greedy NMS after groups by union helps": ("without minus with", "no_greedy", "repaired_hog"),
     "Repaired, the balanced cascade beats the plain one": (
         "plain minus balanced",
         "repaired_plain",

@@ -96,6 +96,13 @@ def training(text: pd.DataFrame) -> Sheet:
     )
 
 
+def seeds(text: pd.DataFrame) -> Sheet:
+    """A column for each seed."""
+    text = text.assign(row=text["row"].map(label))
+    cells = pivot(text, {"row": "Row"}, "LAMR (%), seed " + text["seed"], text["measured"])
+    return Sheet([Panel(cells)])
+
+
 def best_readings(text: pd.DataFrame) -> Sheet:
     """A column for each chosen reading, whose changes are listed below."""
     cells = bracketed(text["measured"], text["low_to_high"])
@@ -143,6 +150,7 @@ def _distinct(notes: pd.Series) -> str:
 LAYOUTS: dict[tuple[str, ...], Layout] = {
     ("run", "validation_size", "rejectors", "final_classifier", "objective"): table1,
     ("data_set", "metric", "method"): table2,
+    ("row", "seed"): seeds,
     ("row", "seed", "quantity"): training,
     ("chosen", "reading", "quantity"): best_readings,
     ("choice", "kind", "confounded_with", "run", "scenes"): effects,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pedlab.papers.fairtrain.rejector_studies import ThresholdCurve
-from pedlab.papers.rows import Figures, Rows, not_run
+from pedlab.papers.rows import Figures, Result, Rows, not_run
 from pedlab.reporting.seeds import over_seeds
 from pedlab.reporting.tables import result
 
@@ -49,6 +49,15 @@ def methods_table(
             if metric in figures
         ]
     return pd.DataFrame(table)
+
+
+def seeds_table(lamrs: Mapping[str, Mapping[str, Result]]) -> pd.DataFrame:
+    """Each seed's own LAMR. `lamrs` are by row, then by seed."""
+    return pd.DataFrame(
+        {"row": row, "seed": seed} | result(lamr.estimate, lamr.caveat, scale=100)
+        for row, seeds in lamrs.items()
+        for seed, lamr in seeds.items()
+    )
 
 
 def validation_sizes_table(lamrs: Rows) -> pd.DataFrame:
