@@ -110,9 +110,10 @@ class Rejectors(Part):
         alive, so_far = self.edge_filter.mask(maps, grid), list[np.ndarray]()
         yield alive, so_far
         for stage, least in zip(self.stages, self.least_scores, strict=True):
-            _, scores = _scores(stage, maps, offsets, alive)
-            passed, alive = scores >= least, alive.copy()
-            alive[alive] = passed
+            starts, scores = _scores(stage, maps, offsets, alive)
+            passed, wide = np.flatnonzero(scores >= least), np.zeros(maps.shape[1:], bool)
+            wide.ravel()[starts[passed]] = True  # several times faster than indexing by a mask
+            alive = wide[: grid[0], : grid[1]].copy()
             so_far = [each[passed] for each in (*so_far, scores)]
             yield alive, so_far
 

@@ -54,7 +54,8 @@ def _scan(
         nodes.flat[i] = offsets[uint64(features.flat[i])]
     for i in range(drifted.size):
         drifted.flat[i] = leaves.flat[i] + drift
-    buffer, wanted = _with_room(maps), _with_room(alive)
+    has_room = int(nodes.max()) + (rows - 1) * maps.shape[2] + columns + LANES <= maps.size
+    buffer, wanted = maps.ravel() if has_room else _with_room(maps), _with_room(alive)
     scratch = np.empty(2 * leaves.shape[1] * LANES, float32)
     starts, scores = np.empty(rows * columns, np.int64), np.empty(rows * columns, float32)
     accepted, floors, ceilings = 0, splat(floor), splat(float32(np.inf))

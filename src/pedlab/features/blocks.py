@@ -16,6 +16,8 @@ from pedlab.parts import Part, Range
 BLOCKS = 11, 5
 BORDER = STRIDE + 2
 """Pixels added on every side for filters to read: a row of map entries, and two more."""
+Weights = tuple[np.number, ...]
+"""A few. The compiler knows a tuple's length, and so keeps their sum in a register."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Blocks(Part):
 
 
 @kernel
-def pool(planes: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
+def pool(planes: np.ndarray, down: Weights, across: Weights) -> np.ndarray:
     """Weighted sums of the entries from each one on, down and across. Edge entries are junk."""
     pooled = np.empty_like(planes)
     scratch = np.empty(planes[0].size, planes.dtype)
@@ -82,10 +84,14 @@ def pool(planes: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray
 
 
 @kernel
-def _add_shifted(values: np.ndarray, weights: np.ndarray, step: int, out: np.ndarray) -> None:
-    for i in range(len(out)):
-        out[i] = 0
+def _add_shifted(values: np.ndarray, weights: Weights, step: int, out: np.ndarray) -> None:
+    whole = max(len(out) - (len(weights) - 1) * step, 0)
+    for i in range(whole):
+        total = out.dtype.type(0)
+        for k in range(len(weights)):
+            total = out.dtype.type(total + weights[k] * values[uint64(i + k * step)])
+        out[i] = total
+    out[whole:] = 0
     for k, weight in enumerate(weights):
-        if weight:
-            for i in range(uint64(max(len(out) - k * step, 0))):
-                out[i] += weight * values[i + uint64(k * step)]
+        for i in range(whole, len(out) - k * step):
+            out[uint64(i)] += weight * values[uint64(i + k * step)]

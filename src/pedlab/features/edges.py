@@ -6,13 +6,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 from numpy import float32 as f32
-from numpy import uint64
 
 from pedlab.core.boxes import ASPECT
-from pedlab.features.blocks import Blocks, pool
+from pedlab.features.blocks import Blocks
 from pedlab.features.gradient import average_across
 from pedlab.features.window import STRIDE
 from pedlab.native.jit import kernel
+from pedlab.native.lanes import LANES, add, load, minimum, splat, store
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Edges(Blocks):
         top = max(0, round((self.height - self.person_height) / 2 / STRIDE))
         left = max(0, round((self.width - ASPECT * self.person_height) / 2 / STRIDE))
         rows, columns = self.height // STRIDE - 2 * top, self.width // STRIDE - 2 * left
-        down = np.array([0] * (1 + top) + [1 / rows] * rows, f32)
-        profiles = pool(_differences(grey), down, np.ones(1, f32))
-        return _measure(profiles, 1 + left, columns)
+        differences = _differences(grey)
+        across, down = (_means_down(each, 1 + top, rows) for each in differences)
+        return _measure(across, down, 1 + left, columns).reshape(differences.shape)
 
 
 @kernel
@@ -57,19 +57,39 @@ def _differences(grey: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _measure(profiles: np.ndarray, first: int, columns: int) -> np.ndarray:
-    across, down = profiles[0].ravel(), profiles[1].ravel()
-    count = uint64(max(len(across) - first - columns, 0))
-    sums = np.zeros((3, count), f32)
-    for k in range(columns):
-        here, mirrored = uint64(first + k), uint64(first + columns - 1 - k)
-        for i in range(count):
-            a, b = across[i + here], across[i + mirrored]
-            sums[0, i] += a
-            sums[1, i] += a + down[i + here] + f32(1)  # a grey level more, so flat means no edge
-            sums[2, i] += a if a < b else b
-    maps = np.zeros((2, len(across)), np.uint8)
+def _means_down(plane: np.ndarray, first: int, rows: int) -> np.ndarray:
+    """Over `rows` entries, from `first` below each. Flat, and with a vector's room at the end."""
+    width = plane.shape[1]
+    shares = np.zeros(plane.size + (first + rows) * width + LANES, f32)
+    for i in range(plane.size):
+        shares[i] = f32(1 / rows) * plane.flat[i]
+    means = np.zeros(plane.size + LANES, f32)
+    for i in range(0, plane.size, LANES):
+        total = splat(f32(0))
+        for row in range(first, first + rows):
+            total = add(total, load(shares, i + row * width))
+        store(means, i, total)
+    return means
+
+
+@kernel
+def _measure(across: np.ndarray, down: np.ndarray, first: int, columns: int) -> np.ndarray:
+    size = len(across) - LANES
+    count, sums = max(size - first - columns, 0), np.empty((3, len(across)), f32)
+    for i in range(0, count, LANES):
+        vertical = total = shared = splat(f32(0))
+        for k in range(columns):
+            here, mirrored = i + first + k, i + first + columns - 1 - k
+            edge = load(across, here)
+            vertical = add(vertical, edge)
+            # A grey level more, so that flat means no edge.
+            total = add(total, add(add(edge, load(down, here)), splat(f32(1))))
+            shared = add(shared, minimum(edge, load(across, mirrored)))
+        store(sums[0], i, vertical)
+        store(sums[1], i, total)
+        store(sums[2], i, shared)
+    maps = np.zeros((2, size), np.uint8)
     for i in range(count):
         maps[0, i] = np.int32(f32(255) * sums[0, i] / sums[1, i])
         maps[1, i] = np.int32(f32(255) * sums[2, i] / (sums[0, i] + f32(1e-6)))
-    return maps.reshape(profiles.shape)
+    return maps

@@ -30,7 +30,7 @@ class Hog(Blocks):
         span = self.cell // STRIDE
         # Each gradient is shared linearly between the nearest cells.
         tent = (1 - abs(np.arange(span + 2, dtype=f32) - (span + 1) / 2) / span) / span
-        return _normalised_blocks(pool(_orientations(pixels), tent, tent), span)
+        return _normalised_blocks(pool(_orientations(pixels), tuple(tent), tuple(tent)), span)
 
 
 @kernel

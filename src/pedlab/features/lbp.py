@@ -41,7 +41,7 @@ class Lbp(Blocks):
         planes = cv2.split(pixels) if self.colour else [cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)]
         box = self.box, self.box
         sums = np.stack([cv2.boxFilter(each, cv2.CV_16S, box, normalize=False) for each in planes])
-        block = np.array([0] + [1] * (2 * self.cell // STRIDE), uint16)
+        block = (uint16(0),) + (uint16(1),) * (2 * self.cell // STRIDE)
         counts = pool(_pattern_counts(sums, self.tolerance * self.box**2)[:PATTERNS], block, block)
         return _square_roots(counts.ravel(), f32(UNIT / (2 * self.cell))).reshape(counts.shape)
 
