@@ -49,7 +49,13 @@ fairtrain:
       <<: *em
       validation_bins: 32
       learner:
-        {kind: random_forest, trees: 32, features_per_node: 32, features_per_tree: 128, min_split: 10, bins: 32}
+        kind: random_forest
+        trees: 32
+        features_per_node: 32
+        features_per_tree: 128
+        min_split: 10
+        bins: 32
+        out_of_bag: false
     em_cascade: {<<: *em_forest, iterations: 1000}
 
   learners:

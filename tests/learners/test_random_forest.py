@@ -25,6 +25,13 @@ def test_out_of_bag_error_sees_through_memorised_noise(noisy):
     assert forest.out_of_bag_error == pytest.approx(0.5, abs=0.05)
 
 
+def test_the_trees_are_the_same_without_the_out_of_bag_error(noisy):
+    X, y, held_out, _ = noisy
+    full, quick = (RandomForest(5, out_of_bag=on).fit(X, y, default_rng(0)) for on in (True, False))
+    assert np.array_equal(full.decision_function(held_out), quick.decision_function(held_out))
+    assert np.isnan(quick.out_of_bag_error)
+
+
 def test_a_threshold_lies_midway_between_the_classes():
     y = np.arange(40) < 20
     X = np.where(y, 200, 100).astype(np.uint8)[:, None]

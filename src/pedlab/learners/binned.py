@@ -82,9 +82,9 @@ def _count_votes(
     for tree, root in enumerate(roots):
         is_cast[tree, min(root, FULL_VOTE + 1)] = True
         for node in range(bounds[tree], bounds[tree + 1]):
-            slots = max(slots, int64(high[node]) + 1, int64(low[node]) + 1)
+            slots = max(slots, int(int64(high[node])) + 1, int(int64(low[node])) + 1)
             for child in (high[node], low[node]):
-                is_cast[tree, min(int64(child), FULL_VOTE + 1)] = True
+                is_cast[tree, min(int(int64(child)), FULL_VOTE + 1)] = True
     digits = int(np.log2(FULL_VOTE * len(roots))) + 1
     sets, vote, total = _empty_sets(slots), _empty_sets(digits), _empty_sets(digits)
     totals = np.zeros((words, _WORD), np.int32)

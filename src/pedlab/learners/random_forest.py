@@ -39,6 +39,8 @@ class RandomForest(Part):
     min_split: Count = 2
     """A node with fewer distinct rows is a leaf."""
     bins: Bins = 64
+    out_of_bag: bool = True
+    """Measure the out-of-bag error, which takes a tenth of the time. Otherwise it is NaN."""
 
     def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Forest:
         columns = training_columns(X, y)
@@ -50,12 +52,14 @@ class RandomForest(Part):
         trees, lead, voters = [], np.zeros(count, np.int64), np.zeros(count, bool)
         for _ in range(self.trees):
             draws = np.bincount(rng.integers(count, size=count), minlength=count)
-            in_bag, out_of_bag = np.flatnonzero(draws), np.flatnonzero(draws == 0)
+            in_bag = np.flatnonzero(draws > 0)
             packed = (amounts * draws)[in_bag]
             subspace = rng.choice(len(columns), per_tree, replace=False)
             trees.append(_grow(columns, in_bag.astype(np.uint32), packed, subspace, *limits, rng))
-            lead[out_of_bag] += 2 * _votes_of(columns, out_of_bag, *trees[-1]) - FULL_VOTE
-            voters[out_of_bag] = True
+            if self.out_of_bag:
+                left_out = np.flatnonzero(draws == 0)
+                lead[left_out] += 2 * _votes_of(columns, left_out, *trees[-1]) - FULL_VOTE
+                voters[left_out] = True
 
         features, thresholds, left, votes = map(np.concatenate, zip(*trees, strict=True))
         sizes = np.array([len(tree[0]) for tree in trees], np.int32)
