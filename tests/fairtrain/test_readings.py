@@ -149,6 +149,18 @@ def test_the_best_reading_is_chosen_without_the_test_scenes(results):
     assert "lax" in chosen["Best of all"] and "height" in chosen["Best of all"]
 
 
+def test_the_tables_say_when_no_camera_validated(results):
+    seed = planted(0)
+    cameras = replace(
+        seed,
+        quantities=(*seed.quantities, "run 2, cameras", "run 6, cameras"),
+        values=np.hstack([seed.values, seed.values[:, :2]]),
+    )
+    assert set(Results(DESIGN, [cameras], {}, "made up").best()["data"]) == {"made up"}
+    for table in (results.best(), results.effects(), results.verdicts(), results.every_reading()):
+        assert table["data"].str.contains("for want of camera frames").all()
+
+
 def test_a_design_that_is_not_whole_is_refused():
     whole = planted(0)
     part = replace(whole, seed=1, readings=whole.readings[:4], values=whole.values[:4])

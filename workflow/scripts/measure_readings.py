@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from checkout import running
@@ -14,6 +15,10 @@ with running() as job:
         name: Coco().read(folder / name).train[:: job["frame_step"]] for name in job["cameras"]
     }
     cameras = camera_scenes(frames, rows[0]["features"].window.person_height)
+    if not cameras:
+        print(
+            f"Warning: no camera frames in {folder}; the hold-out alone validates.", file=sys.stderr
+        )
     selection = design.pools[int(job.wildcards["pool"])]
     measures = measure(design, selection, rows, job.dataset, cameras, job.seed, job.threads)
     job.facts["camera frames"] = len(cameras)

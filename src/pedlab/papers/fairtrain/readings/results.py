@@ -29,6 +29,7 @@ from pedlab.reporting.tables import result
 
 VALIDATION = "validation"
 """The mean of the LAMRs on the hold-out's scenes and on the cameras. It alone chooses."""
+NO_CAMERAS = "validated on the hold-out alone, for want of camera frames"
 WITHIN, BEYOND = "within the text", "beyond the text"
 VERDICTS = ("holds", "inconclusive", "fails")
 
@@ -59,6 +60,8 @@ class Results:
             for seed in sorted({each.seed for each in measures})
         ]
         self._values = {name: np.stack([seed[name] for seed in seeds], 1) for name in seeds[0]}
+        if f"{BALANCED}, {CAMERAS}" not in self._values:
+            self.caveat += f", {NO_CAMERAS}"
         for run in RUNS:
             lamrs = [self._values.get(f"{run}, {scenes}") for scenes in (HOLDOUT, CAMERAS)]
             self._values[f"{run}, {VALIDATION}"] = np.mean([x for x in lamrs if x is not None], 0)
