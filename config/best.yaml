@@ -1,52 +1,61 @@
-# The `best` detector: a fast cascade, then a close review of what it finds. See docs/models.md.
+# The `best` detector: a fast cascade, then a review of what it finds. See docs/models.md.
 
 best:
-  seeds: [0]
+  seeds: [0, 1, 2]
   validation_share: 0.25
 
   cascades:
-    logitboost: &cascade
-      features: {kind: acf}
-      random_negatives: {negatives: 5000, per_image: 25}
-      training: &mining
+    logitboost:
+      features: {kind: acf, height: 64, width: 32, person_height: 50, overhang: 8}
+      collages: {kind: collages, copies: 3, jitter: 0.022}
+      random_negatives: {negatives: 8000, per_image: 25}
+      training:
         kind: mining
-        learner: {kind: logitboost, trees: 1024, depth: 2, feature_share: 0.0625, shrinkage: 0.25}
-        warm_up: [32, 128, 512]
-        new_negatives: 5000
+        learner: {kind: logitboost, trees: 256, depth: 2, feature_share: 0.125, bins: 64, shrinkage: 0.4}
+        warm_up: [32, 128]
+        new_negatives: 8000
         per_image: 25
-        kept_negatives: 10000
-        body_parts: 1000
+        kept_negatives: 16000
+        body_parts: 600
         mining_drift: 0
-        final_drift: 0.005
+        final_drift: 0
       classifier: null
       suppression: &merging {kind: greedy_nms, overlap: 0.65, merge: 0.5}
-    adaboost:
-      <<: *cascade
-      training:
-        <<: *mining
-        learner: {kind: adaboost, trees: 2048, depth: 2, feature_share: 0.0625}
-        mining_drift: 0.005
-        final_drift: 0.015
 
   reviews:
     standard: &review
       kind: reviewing
-      channels: {kind: acf}
-      contrasts: 6000
-      blocks: [{kind: hog}, {kind: lbp}]
-      learner:
-        {kind: real_adaboost, trees: 3072, depth: 4, feature_share: 0.01, bins: 64, thinning: 1,
-         shrinkage: 0.25}
-      bands: [[0, 1], [0, 0.53], [0.41, 1]]
-      warm_up: [256]
-      copies: 8
+      collages: &collages {kind: collages, copies: 6, small_share: 0.4}
+      coarse:
+        kind: look_training
+        channels: {kind: pooled_channels, height: 64, width: 32, person_height: 48}
+        learner: &learner
+          {kind: real_adaboost, trees: 768, depth: 4, feature_share: 0.01, bins: 64, thinning: 1,
+           shrinkage: 0.2}
+        jitter: 0.025
+        astray: 0.07
+        new_negatives: 16000
+        kept_negatives: 32000
+      fine:
+        kind: look_training
+        channels: {kind: pooled_channels}
+        learner: {<<: *learner, trees: 4608, feature_share: 0.0025, shrinkage: 0.14}
+        bands: [[0, 1], [0, 0.53], [0.41, 1]]
+        jitter: 0.013
+        astray: 0.045
+        new_negatives: 20000
+        kept_negatives: 54000
+      early_shares: [0.125, 0.125]
       augmented_share: 0.5
-      upside_down_share: 0.35
+      upside_down_share: 0.25
+      people_share: 0.35
       per_image: 12
-      new_negatives: 20000
-      kept_negatives: 36000
-    unaugmented: {<<: *review, augmented_share: 0, upside_down_share: 0}
-    one_band: {<<: *review, bands: [[0, 1]]}
+    unaugmented:
+      <<: *review
+      collages: {<<: *collages, augmented_share: 0, hidden_share: 0, close_share: 0}
+      augmented_share: 0
+      upside_down_share: 0
+    background: {<<: *review, people_share: 0}
 
   shipped: whole
   compared: []  # the rows of the ablation table; empty for all
@@ -54,28 +63,31 @@ best:
     cascade: logitboost
     review: standard
     regression: true
-    second_share: 0.33
-    evidence: [review, scan, size]
-    suppression: {kind: soft_nms, overlap: 0.85, doubtful: 0.6, penalty: 3}
+    densities: [2, 0.5, 0.25, 0.125]
+    evidence: [review, coarse, scan, size]
+    aspect: 0.38
+    suppression: {kind: soft_nms, overlap: 0.85, doubtful: 0.65, penalty: 3}
+    every_seed: true
   rows:
-    acf: {about: ACF, cascade: adaboost, review: null, suppression: *merging}
-    cascade: {about: LogitBoost for AdaBoost, parent: acf, cascade: logitboost}
-    one_look:
-      about: + one close look
+    cascade: {about: The cascade alone, review: null, suppression: *merging}
+    coarse:
+      about: + a coarse look
       parent: cascade
       review: standard
-      regression: false
-      second_share: 0
-      evidence: [review, scan]
-      suppression: {overlap: 0.75, merge: 1.0}
-    regression: {about: + box regression, parent: one_look, regression: true}
-    two_looks: {about: + a second look, parent: regression, second_share: 0.33}
-    weighed: {about: + size, parent: two_looks, evidence: [review, scan, size]}
-    whole: {about: + soft suppression}
-    unaugmented: {about: Without augmentation, parent: whole, review: unaugmented}
-    one_band: {about: Without trees for each half of the body, parent: whole, review: one_band}
+      densities: [2]
+      evidence: [review]
+      aspect: 0.41
+      suppression: {merge: 1.0}
+    one_look: {about: + a fine look, parent: coarse, densities: [2, 0.5]}
+    three_looks: {about: + two more, parent: one_look, densities: [2, 0.5, 0.25, 0.125]}
+    weighed: {about: + all the evidence, parent: three_looks, evidence: [review, coarse, scan, size]}
+    whole: {about: + narrower boxes and soft suppression}
+    unaugmented: {about: Without augmentation or occlusion, parent: whole, review: unaugmented, every_seed: false}
+    background: {about: Without negatives from among people, parent: whole, review: background, every_seed: false}
 
   demo:
+    cascades:
+      logitboost: {collages: {copies: 1}}
     reviews:
-      standard: {contrasts: 1000, copies: 2, blocks: [{kind: hog}]}
+      standard: {collages: {copies: 2}, early_shares: [0.25]}
     compared: [cascade, whole]

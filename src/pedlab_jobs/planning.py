@@ -62,7 +62,7 @@ class Results:
     def _paths(self) -> list[Path]:
         """A file without a record counts only where a model or a table belongs."""
         homes = {"train.json", "test.json", "costs", "fairtrain_readings", *SECTIONS}
-        homes |= {"cameras", "camera_trials"}
+        homes |= {"best_cameras", "cameras", "camera_trials"}
         homes |= {*experiments_of(self._config), *self._config["detections"]}
         return [
             path

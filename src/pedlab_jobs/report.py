@@ -13,6 +13,7 @@ from pedlab_recipes.names import DEMO
 
 _TITLES = {  # of folders and files, where the name alone reads badly
     "acf": "ACF",
+    "best_cameras": "Best on cameras",
     "fairtrain": "FairTrain",
     "fairtrain_readings": "FairTrain's readings",
     "introspective": "Introspective Classification",

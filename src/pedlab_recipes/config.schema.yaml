@@ -28,7 +28,7 @@ properties:
         parts: &mappings {type: object, additionalProperties: {type: object}}
   experiments:
     <<: *mappings
-    propertyNames: &model_name {<<: *name, not: {enum: [best, cameras, camera_trials, fairtrain, fairtrain_costs, fairtrain_readings, introspective, data, logs]}}
+    propertyNames: &model_name {<<: *name, not: {enum: [best, best_cameras, cameras, camera_trials, fairtrain, fairtrain_costs, fairtrain_readings, introspective, data, logs]}}
   detections:
     type: object
     propertyNames: *model_name
@@ -128,7 +128,7 @@ $defs:
         additionalProperties:
           <<: *closed
           required: [features, random_negatives, training, classifier, suppression]
-          properties: {<<: *cascade, classifier: {type: "null"}}
+          properties: {<<: *cascade, classifier: {type: "null"}, collages: {<<: *part, properties: {kind: {enum: [collages]}}}}
       reviews: {<<: *named, additionalProperties: {<<: *part, properties: {kind: {enum: [reviewing]}}}}
       shipped: *word
       compared: {type: array, uniqueItems: true, items: *word}
@@ -143,8 +143,10 @@ $defs:
             cascade: *word
             review: {type: [string, "null"]}
             regression: {type: boolean}
-            second_share: {type: number, minimum: 0, maximum: 1}
-            evidence: {type: array, minItems: 1, uniqueItems: true, items: {enum: [review, scan, size]}}
+            densities: {type: array, minItems: 1, items: &positive {type: number, exclusiveMinimum: 0}}
+            aspect: *positive
+            every_seed: {type: boolean}
+            evidence: {type: array, minItems: 1, uniqueItems: true, items: {enum: [review, coarse, scan, size]}}
             suppression: *suppression
 
   fairtrain:

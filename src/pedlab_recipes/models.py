@@ -10,7 +10,7 @@ from pedlab_recipes.settings import has_data, settings_of
 
 _CASCADE = ("features", "random_negatives", "training", "classifier", "suppression")
 _SHOWN = ("about", "parent", "validation_size", "rejectors", "optimiser", "learner")
-_USE_OF_REVIEW = ("regression", "second_share", "evidence", "suppression")
+_USE_OF_REVIEW = ("regression", "densities", "aspect", "evidence", "suppression")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,8 @@ def _best(section: dict[str, Any]) -> Iterator[Recipe]:
         }
         compared = name == "best" or key in (section["compared"] or section["rows"])
         skipped = "" if compared else "left out by `best.compared`"
-        yield Recipe(name, "best", section["seeds"], settings, row, skipped)
+        seeds = section["seeds"] if row["every_seed"] else section["seeds"][:1]
+        yield Recipe(name, "best", seeds, settings, row, skipped)
 
 
 def _fairtrain(section: dict[str, Any], config: dict[str, Any], name: str) -> Iterator[Recipe]:

@@ -10,7 +10,7 @@ from pedlab_recipes.schemas import Place, is_plugin, kinds
 
 Row = dict[str, Any]
 
-_LISTS = {"seeds", "evidence"}  # a row's own keys whose one value is a list
+_LISTS = {"seeds", "evidence", "densities"}  # a row's own keys whose one value is a list
 _NOT_INHERITED = {"parent", "about"}
 
 

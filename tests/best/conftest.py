@@ -6,9 +6,11 @@ from pedlab.datasets.synthetic import write_demo
 from pedlab.detection.detector import Detector
 from pedlab.detection.nms import GreedyNms
 from pedlab.features.acf import Acf
-from pedlab.features.hog import Hog
+from pedlab.features.pooled import PooledChannels
 from pedlab.learners.adaboost import RealAdaBoost
 from pedlab.learners.logitboost import LogitBoost
+from pedlab.training.collages import Collages
+from pedlab.training.look_training import LookTraining
 from pedlab.training.mining import Mining
 from pedlab.training.reviewing import Reviewing
 from pedlab.training.sampling import Windows, random_boxes, sample_negatives, sample_positives
@@ -23,7 +25,7 @@ def streets(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def cascade(streets):
-    rng, features, scenes = np.random.default_rng(0), Acf(), streets.train
+    rng, features, scenes = np.random.default_rng(0), Acf(64, 32, 50, 8), streets.train
     negatives = sample_negatives(scenes, features, random_boxes(50), 400, 50, rng)
     windows = Windows(sample_positives(scenes, features), negatives)
     mining = Mining(LogitBoost(48), (16,), 200, 25, 600, 0, 0.0, 0.02)
@@ -33,8 +35,10 @@ def cascade(streets):
 
 @pytest.fixture(scope="package")
 def reviewing():
-    learner, bands = RealAdaBoost(96, 3), ((0, 0.5), (0, 1))
-    return Reviewing(Acf(), 200, (Hog(),), learner, bands, (8,), 2, 0.5, 0.3, 8, 400, 600)
+    learner, bands = RealAdaBoost(96, 3, 0.01), ((0, 0.5), (0, 1))
+    coarse = LookTraining(PooledChannels(64, 32, 48), learner, 0.025, 0.07, 400, 600)
+    fine = LookTraining(PooledChannels(), learner, 0.013, 0.045, 400, 600, bands)
+    return Reviewing(Collages(8), coarse, fine, (0.2,), 0.5, 0.3, 0.3, 12)
 
 
 @pytest.fixture(scope="package")

@@ -6,13 +6,15 @@ from sklearn.linear_model import Ridge
 
 from pedlab.core.boxes import ious
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
-from pedlab.detection.close_review import candidates
+from pedlab.detection.column_trees import ColumnTrees
 from pedlab.detection.detector import Detector
+from pedlab.detection.nms import leading
 from pedlab.detection.soft_nms import SoftNms
 from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
 from pedlab.evaluation.miss_rate import lamr
 from pedlab.features import Acf, Pyramid
+from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.storage import load, save
 from pedlab.training.augmentation import jittered
 
@@ -35,14 +37,31 @@ def test_the_regression_is_a_ridge():
 
 def test_a_candidate_is_the_best_of_the_windows_round_it():
     boxes = np.array([[x, 0, 41, 100.0] for x in (0, 4, 400, 200)])
-    found, scores = candidates(boxes, np.array([1, 3, 0, 2.0]))
-    assert (found[:, 0].tolist(), scores.tolist()) == ([4, 200, 400], [3, 2, 0])
+    assert leading(boxes, np.array([1, 3, 0, 2.0]), 0.55).tolist() == [1, 3, 2]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 4, 5])
+def test_trees_over_columns_give_the_mean_of_two_walks(depth):
+    rng, shape = np.random.default_rng(depth), (70, 2**depth - 1)
+    features, thresholds = rng.integers(50, size=shape), rng.integers(256, size=shape)
+    leaves = rng.uniform(0.5, 1, (70, 2**depth)).astype(np.float32)  # sums would overflow if let
+    trees = BoostedTrees(features.astype(np.int32), thresholds.astype(np.uint8), leaves)
+    X, mirror = rng.integers(256, size=(64, 50), dtype=np.uint8), rng.permutation(50)
+    expected = (trees.decision_function(X) + trees.decision_function(X[:, mirror])) / 2
+    np.testing.assert_allclose(ColumnTrees.of(trees, mirror)(X.T.copy()), expected, atol=0.02)
+
+
+def test_final_boxes_are_narrowed_and_cut_to_the_frame(review):
+    still = replace(review.without_regression(), aspect=0.3)
+    boxes = np.array([[x, y, 41, 100.0] for x, y in [(100, 50), (-10.5, 120), (290, 50)]])
+    found, _ = still(Pyramid(np.zeros((200, 300, 3), np.uint8), Acf()), boxes, np.zeros(3))
+    np.testing.assert_allclose(sorted(found.tolist()), [[0, 120, 25, 80], [105.5, 50, 30, 100]])
 
 
 @pytest.mark.parametrize(("score", "looked_at"), [(0.0, 32), (9.0, 96)])
 def test_only_unlikely_candidates_are_rationed(review, score, looked_at):
     crowd = np.array([[x, y, 41, 100.0] for x in range(0, 360, 30) for y in range(0, 320, 40)])
-    still = replace(review, regression=None)
+    still = replace(review.without_regression(), densities=(2,))
     boxes, _ = still(
         Pyramid(np.zeros((400, 400, 3), np.uint8), Acf()), crowd, np.full(len(crowd), score)
     )
@@ -50,7 +69,7 @@ def test_only_unlikely_candidates_are_rationed(review, score, looked_at):
 
 
 def test_the_first_band_sees_only_the_upper_half(review):
-    upper, lower = np.split(review.close_up.depths[review.trees.features[:, 0]], 2)
+    upper, lower = np.split(review.fine.channels.depths[review.fine.trees.features[:, 0]], 2)
     assert upper.max() <= 0.5 < lower.max()
 
 
@@ -60,12 +79,12 @@ def test_soft_suppression_drops_a_twin_and_doubts_a_neighbour():
     assert (kept[:, 0].tolist(), scores.tolist()) == ([0, 100, 12], [9, 5, 4])
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_a_look_moves_boxes_onto_unseen_people(review, streets, mirrored):
+@pytest.mark.parametrize("look", ["coarse", "fine"])
+def test_a_look_moves_boxes_onto_unseen_people(review, streets, look):
     rng, gains = np.random.default_rng(0), []
     for scene in streets.test:
         boxes = jittered(scene.people.repeat(5, axis=0), 0.05, rng)
-        settled, _ = review.look(Pyramid(scene.read(), review.close_up.channels), boxes, mirrored)
+        settled, _ = getattr(review, look)(Pyramid(scene.read(), Acf()), boxes)
         gains += [*ious(settled, scene.people).max(axis=1) - ious(boxes, scene.people).max(axis=1)]
     assert np.mean(gains) > 0.05
 
@@ -75,7 +94,7 @@ def test_a_review_ranks_people_above_the_mistakes_of_a_cascade(review, cascade, 
         return boxes, np.random.default_rng(0).permutation(scores)
 
     def reviewed(image, boxes, scores):
-        return replace(review, density=99)(image, *shuffled(image, boxes, scores))
+        return replace(review, densities=(99, 1, 1))(image, *shuffled(image, boxes, scores))
 
     before, after = (
         lamr(match(streets.test, detect_scenes(replace(cascade, review=each), streets.test)))
@@ -86,11 +105,11 @@ def test_a_review_ranks_people_above_the_mistakes_of_a_cascade(review, cascade, 
 
 def test_threads_do_not_change_the_model(review, reviewing, cascade, streets):
     again = reviewing.train(cascade, streets.train, np.random.default_rng(0), threads=3)
-    assert np.array_equal(again.trees.leaves, review.trees.leaves)
-    assert np.array_equal(again.regression.weights, review.regression.weights)
+    assert np.array_equal(again.fine.trees.leaves, review.fine.trees.leaves)
+    assert np.array_equal(again.coarse.regression.weights, review.coarse.regression.weights)
 
 
-@pytest.mark.parametrize("changes", [{"weights": (1, 0.5, 2)}, {"regression": None}])
+@pytest.mark.parametrize("changes", [{"weights": (1, 0.5, 2, 1)}, {"densities": (3,)}])
 def test_a_stored_review_detects_the_same(review, cascade, streets, tmp_path, changes):
     detector = replace(cascade, review=replace(review, **changes))
     save(detector, tmp_path / "best.h5")
@@ -106,4 +125,4 @@ def test_any_size_of_image_will_do(review, cascade, shape):
     lax = replace(cascade, classifier=replace(cascade.classifier, drift=9.0), review=review)
     found = lax.detect(image)
     assert np.isfinite(found.score).all()
-    assert (len(found) > 0) == (shape[0] >= 100)
+    assert (len(found) > 0) == (shape[0] > 1)

@@ -65,17 +65,21 @@ def test_whole_scenes_with_people_are_left_to_the_calibration_hold_out(streets):
 def test_tuning_weighs_only_the_named_evidence_and_reports_the_tuned_scores(
     cascade, review, streets
 ):
-    scenes, rng = streets.test[:4], np.random.default_rng(0)
+    scenes, rng = (
+        [each.changed(exhaustive=True) for each in streets.test[:4]],
+        np.random.default_rng(0),
+    )
     tuned, matches = tune(replace(cascade, review=review), scenes, ["scan"], rng)
-    assert tuned.review.weights == (0, 1, 0)
+    assert tuned.review.weights == (0, 0, 1, 0)
     assert tuned.detect(scenes[0].read()).score[0] in matches.score
     untouched, matches = tune(cascade, scenes, ["review", "scan"], rng)
     assert untouched is cascade and cascade.detect(scenes[0].read()).score[0] in matches.score
 
 
-def test_a_tuned_review_takes_anothers_stages_but_keeps_its_settings(review):
-    tuned = replace(review, regression=None, weights=(1, 2, 3))
-    other = replace(review, trees=replace(review.trees))
-    joined = tuned.with_stages_of(other)
-    assert (joined.trees, joined.regression, joined.weights) == (other.trees, None, (1, 2, 3))
-    assert review.with_stages_of(other).regression is other.regression
+def test_a_tuned_review_takes_anothers_looks_but_keeps_its_settings(review):
+    tuned = replace(review.without_regression(), weights=(1, 2, 3, 4))
+    other = replace(review, fine=replace(review.fine, trees=replace(review.fine.trees)))
+    joined = tuned.with_looks_of(other)
+    assert (joined.fine.trees, joined.fine.regression) == (other.fine.trees, None)
+    assert joined.weights == (1, 2, 3, 4)
+    assert review.with_looks_of(other).fine is other.fine

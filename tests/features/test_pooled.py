@@ -29,9 +29,19 @@ def patch_of(image, box, channels):
     corner = box[:2] + box[2:] / 2 - step * (np.array([channels.width, channels.height]) - 1) / 2
     warp = np.column_stack([step * np.eye(2), corner - 0.5])
     flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (channels.width, channels.height)
-    return cv2.warpAffine(
-        image.astype(np.float32), warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
-    )
+    apart = np.sqrt(max(step**2 - 1, 0) / 5)
+    samples = [
+        cv2.warpAffine(
+            image.astype(np.float32),
+            warp + np.array([[0, 0, x], [0, 0, y]]),
+            size,
+            flags=flags,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        for x in (-apart, apart)
+        for y in (-apart, apart)
+    ]
+    return np.mean(samples, axis=0)
 
 
 def shifted(plane, across, down):

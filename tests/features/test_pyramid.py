@@ -95,3 +95,20 @@ def test_a_window_deep_in_a_band_is_that_of_the_whole_image(features):
     box = level.boxes(np.array([70 * level.maps.shape[2] + 20]))
     banded = Pyramid(image, features, None, lambda height: (300 - 1.5 * height, 520))
     assert np.array_equal(window_at(banded, box), window_at(whole, box))
+
+
+def test_an_overhang_scans_the_image_as_if_its_border_were_replicated():
+    image = np.random.default_rng(0).integers(256, size=(120, 80, 3), dtype=np.uint8)
+    padded = np.pad(image, [(8, 8), (8, 8), (0, 0)], mode="edge")
+    own, plain = Pyramid(image, Acf(64, 32, 50, 8)), Pyramid(padded, Acf(64, 32, 50))
+    level, expected = next(own.levels()), next(plain.levels())
+    assert np.array_equal(level.maps, expected.maps)
+    starts = level.starts(np.ones(level.grid, bool))
+    np.testing.assert_allclose(level.boxes(starts), expected.boxes(starts) - [8, 8, 0, 0])
+
+
+@pytest.mark.parametrize("height", [50, 71, 100, 333])
+def test_an_overhang_gives_a_tight_crop_a_level_of_its_height(height):
+    crop = np.zeros((height, round(0.41 * height), 3), np.uint8)
+    tallest = 50 / list(Pyramid(crop, Acf(64, 32, 50, 8)).levels())[-1].scale
+    assert 0.9 * height < tallest < 1.2 * height

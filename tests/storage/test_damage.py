@@ -14,10 +14,12 @@ from pedlab.cli import main
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression
 from pedlab.detection.close_review import CloseReview
+from pedlab.detection.review_cascade import Look, ReviewCascade
 from pedlab.detection.soft_nms import SoftNms
 from pedlab.features.close_up import CloseUp
 from pedlab.features.contrasts import Contrasts
 from pedlab.features.hog import Hog
+from pedlab.features.pooled import PooledChannels
 from pedlab.storage import load, save
 
 FOLDER = Path(__file__).with_name("format1")
@@ -96,11 +98,14 @@ def copy(released, tmp_path):
 def reviewed(tmp_path):
     detector, rng = load(FOLDER / "acf.h5", object), np.random.default_rng(0)
     acf = detector.features
-    contrasts = Contrasts.draw(acf.layout.shape[1], acf.height // 4, acf.width // 4, rng)
+    pairs = rng.integers(3, size=(acf.layout.shape[1], 2, 5), dtype=np.int16)
+    contrasts = Contrasts(acf.height // 4, acf.width // 4, pairs)
     close_up = CloseUp(acf, contrasts, (Hog(acf.height, acf.width, acf.person_height, 4),))
     regression = BoxRegression(np.full((3, 9), 1e-4, np.float32), np.zeros(3, np.float32))
     review = CloseReview(close_up, detector.classifier.trees, regression)
-    save(replace(detector, review=review, suppression=SoftNms()), tmp_path / "reviewed.h5")
+    look = Look(PooledChannels(64, 32, 48), detector.classifier.trees, regression)
+    reviewed = replace(detector, review=review, refinements=(ReviewCascade(look, look),))
+    save(replace(reviewed, suppression=SoftNms()), tmp_path / "reviewed.h5")
     return tmp_path / "reviewed.h5"
 
 

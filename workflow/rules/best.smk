@@ -13,7 +13,7 @@ rule train_review:
         ENVIRONMENT
     threads: 2
     resources:
-        **on_scenes(peak_mb=3600, seconds=200),
+        **on_scenes(peak_mb=4400, seconds=180),
     params:
         review=setting("best.reviews.{review}"),
         code=code_of("train_review"),

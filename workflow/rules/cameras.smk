@@ -35,3 +35,46 @@ rule tabulate_cameras:
         code=code_of("tabulate_cameras"),
     script:
         "../scripts/tabulate_cameras.py"
+
+
+rule try_on_cameras:
+    """A model's LAMR on each camera, as it comes."""
+    input:
+        detector=MODEL / "detector.h5",
+    output:
+        lamrs=MODEL / "cameras-{split,train|test}.h5",
+    log:
+        MODEL / "logs/try_on_cameras-{split}.log",
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        **resources.request(400, 20, lambda wildcards, input: (1, 1)),
+    params:
+        cameras=lambda wildcards: {
+            name: hashes.content_hash(camera_folder("folder", name)) for name in camera_names()
+        },
+        least_height=CAMERAS["least_height"],
+        code=code_of("try_on_cameras"),
+    script:
+        "../scripts/try_on_cameras.py"
+
+
+rule tabulate_best_cameras:
+    input:
+        test=of_models("cameras-test.h5", ["best"]),
+        train=of_models("cameras-train.h5", lambda settings, w: ablated(settings, "best")),
+    output:
+        test="results/{data}/best_cameras/table.csv",
+        train="results/{data}/best_cameras/ablations.csv",
+    log:
+        "results/{data}/best_cameras/logs/tabulate_best_cameras.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        cameras=lambda wildcards: camera_names(),
+        rows=rows_of(lambda settings, w: ablated(settings, "best")),
+        code=code_of("tabulate_best_cameras"),
+    script:
+        "../scripts/tabulate_best_cameras.py"

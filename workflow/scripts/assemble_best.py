@@ -1,7 +1,7 @@
 from checkout import running
 
-from pedlab.detection.close_review import CloseReview
 from pedlab.detection.detector import Detector
+from pedlab.detection.review_cascade import ReviewCascade
 from pedlab.recipes.best import with_stages
 from pedlab.recipes.calibrated import calibrated
 from pedlab.storage import save
@@ -9,7 +9,7 @@ from pedlab.storage import save
 with running() as job:
     holdout_model = job.load("holdout_model", Detector)
     detector = with_stages(
-        holdout_model, job.load("cascade", Detector), job.load_any("review", CloseReview)
+        holdout_model, job.load("cascade", Detector), job.load_any("review", ReviewCascade)
     )
     save(
         calibrated(

@@ -5,5 +5,6 @@ from pedlab.detection.tables import detect_each
 from pedlab.formats.csv_writer import write_detections
 
 with running() as job:
-    detector, scenes = job.load("detector", Detector), job.shard.of(job.dataset.test)
+    detector = job.load("detector", Detector).from_height(job.dataset.min_height)
+    scenes = job.shard.of(job.dataset.test)
     write_detections(job.output("detections"), detect_each(detector, scenes, job.threads))

@@ -71,7 +71,8 @@ def _looking_from(detector: Detector, min_height: float | None) -> Detector:
 
 
 def _results(detector: Detector, dataset: Dataset) -> Results:
-    table = detect_scenes(detector, dataset.test, available_cores()).astype({"image": "category"})
+    found = detect_scenes(detector.from_height(dataset.min_height), dataset.test, available_cores())
+    table = found.astype({"image": "category"})
     if detector.calibrator is None:
         table = table.drop(columns="probability")
     return Results(table, "model", {}, [], {}, table.index.to_numpy())

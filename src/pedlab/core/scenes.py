@@ -100,6 +100,8 @@ class Dataset:
     doubts: Sequence[Doubt] = ()
     listings: Sequence[Path] = ()
     """Files that were read for all scenes alike, such as lists of classes and of splits."""
+    min_height: float = 0
+    """Shorter people have no box, so a detector should not look for them."""
 
     @property
     def everybody(self) -> "Dataset":

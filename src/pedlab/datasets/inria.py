@@ -1,6 +1,6 @@
 """The INRIA Person data set (Dalal and Triggs 2005), whole or in part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
@@ -22,6 +22,7 @@ NEGATIVES = "Train/neg"
 SYNTHETIC_MARKER = "SYNTHETIC.txt"
 
 CROP_WIDTH, CROP_HEIGHT, CROP_PERSON_HEIGHT = 96, 160, 96
+_SHORTEST_LABELLED = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,7 @@ class Inria(Reader):
             "person-free scenes": Count(len(negatives), 1218),
         }
         train = [*annotated, *stand_ins, *negatives]
-        return Dataset(tests.name, train, tests.test, counts, tests.synthetic)
+        return replace(tests, train=train, counts=counts)
 
     def _read_test_scenes(self, folder: Path) -> Dataset:
         if not folder.is_dir():
@@ -65,7 +66,8 @@ class Inria(Reader):
         if not test:
             raise PedlabError(f"no annotations in {folder / 'Test/annotations'}")
         counts = {"test scenes": Count(len(test), 288), "test people": Count(_people(test), 589)}
-        return Dataset("INRIA", [], test, counts, (folder / SYNTHETIC_MARKER).exists())
+        synthetic = (folder / SYNTHETIC_MARKER).exists()
+        return Dataset("INRIA", [], test, counts, synthetic, min_height=_SHORTEST_LABELLED)
 
 
 def _annotated_scenes(split: Path, prefix: str = "") -> list[Scene]:

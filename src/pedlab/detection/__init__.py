@@ -1,4 +1,4 @@
-"""From an image to people: scans, the close review, suppression and the `Detector`."""
+"""From an image to people: scans, reviews, suppression and the `Detector`."""
 
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pedlab.detection.refinement import Refinement
     from pedlab.detection.rejectors import EdgeFilter, Rejectors
     from pedlab.detection.rescoring import PluginClassifier, Rescoring
+    from pedlab.detection.review_cascade import Look, ReviewCascade
     from pedlab.detection.scan import Suppression, WindowClassifier
     from pedlab.detection.scored_windows import ScoredWindows
     from pedlab.detection.soft_cascade import SoftCascade
@@ -30,12 +31,14 @@ __all__ = [
     "EdgeFilter",
     "ExactScan",
     "GreedyNms",
+    "Look",
     "Perspective",
     "PluginClassifier",
     "Refinement",
     "Rejectors",
     "Rescoring",
     "Review",
+    "ReviewCascade",
     "ScoredWindows",
     "SoftCascade",
     "SoftNms",

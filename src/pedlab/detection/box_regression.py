@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from pedlab.core.boxes import ASPECT, to_centres
 from pedlab.core.errors import PedlabError
+from pedlab.native.jit import kernel
 from pedlab.parts import Part, Shaped
 
 _LONGEST_MOVE = 0.5
@@ -47,9 +48,20 @@ class BoxRegression(Part):
 
     def moves(self, X: np.ndarray) -> np.ndarray:
         """(n, 3 or 4), for (n, features) uint8 descriptors."""
-        read = X[:, : self.weights.shape[1]].astype(np.float32)
-        moves = np.einsum("nf,mf->nm", read, self.weights) + self.bias
-        return moves.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
+        columns = np.ascontiguousarray(X.T[: self.weights.shape[1]])
+        moves = np.zeros((len(self.bias), len(X)), np.float32)
+        _add_products(np.ascontiguousarray(self.weights), columns, moves)
+        return (moves.T + self.bias).clip(-_LONGEST_MOVE, _LONGEST_MOVE)
+
+
+@kernel
+def _add_products(weights: np.ndarray, columns: np.ndarray, sums: np.ndarray) -> None:
+    """`weights @ columns`. BLAS would need floats, and would round by the number of boxes."""
+    for feature in range(len(columns)):
+        for move in range(len(weights)):
+            weight = weights[move, feature]
+            for box in range(columns.shape[1]):
+                sums[move, box] += weight * np.float32(columns[feature, box])
 
 
 def moves_between(boxes: np.ndarray, targets: np.ndarray, widths: bool = False) -> np.ndarray:

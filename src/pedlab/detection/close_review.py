@@ -1,40 +1,25 @@
-"""A second stage: two close looks at the best of a fast cascade's windows."""
+"""The second stage that the model files of version 0.2 hold: two close looks at each candidate."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
-from pedlab.detection.nms import best_first, cluster
+from pedlab.detection.nms import cluster, leading
+from pedlab.detection.review_cascade import weighted_sum
 from pedlab.features.close_up import CloseUp
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.parts import Moderate, Part, Range, Share
 
-EVIDENCE = "review", "scan", "size"
-"""The looks' mean score; the cascade's; and how far the box is over the model's height, 0..1."""
-
 _SAME_WINDOW = 0.55  # IoU
 _SAME_PERSON = 0.7  # IoU, once boxes have moved
 _FEWEST_CANDIDATES = 24
 _LIKELY = 4.0  # a cascade's score that earns a look however large the crowd
-
-
-def weighted_sum(evidence: np.ndarray, weights: ArrayLike) -> np.ndarray:
-    """The score of each row of (boxes, kinds) evidence. BLAS would round by the number of rows."""
-    return (evidence * np.asarray(weights)).sum(axis=1)
-
-
-def candidates(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The best window of each group, best first."""
-    boxes, scores = best_first(boxes, scores)
-    leaders = np.unique(cluster(boxes, _SAME_WINDOW, True))
-    return boxes[leaders], scores[leaders]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +30,7 @@ class CloseReview(Part):
     trees: BoostedTrees
     regression: BoxRegression | None = None
     weights: tuple[Moderate, Moderate, Moderate] = (1.0, 0.0, 0.0)
-    """Of each kind of `EVIDENCE` in the final score."""
+    """Of the looks' mean score, the cascade's, and how far the box is over the model's height."""
     density: Annotated[Moderate, Range(above=0)] = 2.0
     """Candidates for each square of the image whose side is the smallest window's height."""
     second_share: Share = 0.33
@@ -59,22 +44,11 @@ class CloseReview(Part):
     def __call__(
         self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        boxes, evidence = self.examine(pyramid, boxes, scores)
-        return boxes, weighted_sum(evidence, self.weights)
-
-    def with_stages_of(self, other: "CloseReview") -> "CloseReview":
-        """These settings and weights, on what another review has learnt, say from more scenes."""
-        regression = self.regression and other.regression
-        return replace(self, close_up=other.close_up, trees=other.trees, regression=regression)
-
-    def examine(
-        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """One box for each likely person, and a row of `EVIDENCE` for it."""
         if not len(boxes):
-            return boxes, np.empty((0, len(EVIDENCE)))
+            return boxes, np.empty(0)
         squares = math.prod(pyramid.size) / pyramid.min_height**2
-        boxes, scores = candidates(boxes, scores)
+        candidates = leading(boxes, scores, _SAME_WINDOW)
+        boxes, scores = boxes[candidates], scores[candidates]
         most = max(int(self.density * squares), _FEWEST_CANDIDATES, np.sum(scores > _LIKELY))
         pyramid = pyramid.with_features(self.close_up.channels)
         boxes, review = self.look(pyramid, boxes[:most])
@@ -89,7 +63,7 @@ class CloseReview(Part):
         boxes[best], second = self.look(pyramid, boxes[best], mirrored=True)
         review[best] = (review[best] + second) / 2
         size = np.maximum(1 - self.close_up.channels.person_height / boxes[:, 3], 0)
-        return boxes, np.column_stack([review, scan, size])
+        return boxes, weighted_sum(np.column_stack([review, scan, size]), self.weights)
 
     def look(
         self, pyramid: Pyramid, boxes: np.ndarray, mirrored: bool = False

@@ -69,6 +69,15 @@ class Detector(Part):
             return self
         return replace(self, refinements=(), camera=None, calibrator=self.camera.elsewhere)
 
+    @property
+    def shortest(self) -> float:
+        """The height of the smallest people that it looks for by default."""
+        return self.min_height or self.features.window.person_height
+
+    def from_height(self, least: float) -> "Detector":
+        """One that looks for nobody shorter than that, as for a data set that does not box them."""
+        return replace(self, min_height=least) if least > self.shortest else self
+
     def detect(self, image: AnyImage, min_height: float | None = None) -> np.recarray:
         """People in an image, best first.
 

@@ -61,6 +61,12 @@ def best_first(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
     return boxes[order], scores[order]
 
 
+def leading(boxes: np.ndarray, scores: np.ndarray, overlap: float) -> np.ndarray:
+    """The indices of the best box in each group that overlaps by this IoU, best first."""
+    order = np.argsort(-scores, kind="stable")
+    return order[cluster(boxes[order], overlap, True) == np.arange(len(order))]
+
+
 def _means(
     boxes: np.ndarray, scores: np.ndarray, leaders: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

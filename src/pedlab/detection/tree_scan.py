@@ -50,11 +50,13 @@ def _scan(
 ) -> tuple[np.ndarray, np.ndarray]:
     rows, columns = alive.shape
     nodes, drifted = np.empty(features.shape, uint32), np.empty(leaves.shape, float32)
+    farthest = uint32(0)
     for i in range(nodes.size):
         nodes.flat[i] = offsets[uint64(features.flat[i])]
+        farthest = max(farthest, nodes.flat[i])
     for i in range(drifted.size):
         drifted.flat[i] = leaves.flat[i] + drift
-    has_room = int(nodes.max()) + (rows - 1) * maps.shape[2] + columns + LANES <= maps.size
+    has_room = int(farthest) + (rows - 1) * maps.shape[2] + columns + LANES <= maps.size
     buffer, wanted = maps.ravel() if has_room else _with_room(maps), _with_room(alive)
     scratch = np.empty(2 * leaves.shape[1] * LANES, float32)
     starts, scores = np.empty(rows * columns, np.int64), np.empty(rows * columns, float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pedlab.features.channels import CELL, CHANNELS, COLOURS, ORIENTATIONS, aggregate_channels
 from pedlab.features.resample import resample, to_fixed_point
-from pedlab.features.window import PersonHeight, Side, Window
+from pedlab.features.window import Overhang, PersonHeight, Side, Window
 from pedlab.parts import Part
 
 # The span of each channel that its 256 levels cover. About 0.1% of cells fall outside it.
@@ -22,7 +22,7 @@ _POWER_LAW = np.array([0.0] * COLOURS + [-0.116] * (1 + ORIENTATIONS))
 class Acf(Part):
     """Colour, gradient size and six orientations, summed over cells (Dollár et al. 2014).
 
-    The fields are the window's size, and that of the person at its centre, in pixels.
+    The fields are those of its `Window`.
 
     >>> Acf(height=64, width=32, person_height=50).layout.shape
     (3, 1280)
@@ -31,12 +31,13 @@ class Acf(Part):
     height: Side = 128
     width: Side = 64
     person_height: PersonHeight = 100
+    overhang: Overhang = 0
 
     context = 16
 
     @cached_property
     def window(self) -> Window:
-        return Window(self.height, self.width, self.person_height)
+        return Window(self.height, self.width, self.person_height, self.overhang)
 
     @cached_property
     def layout(self) -> np.ndarray:

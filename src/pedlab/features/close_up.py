@@ -37,13 +37,6 @@ class CloseUp(Part):
     def length(self) -> int:
         return sum(part.layout.shape[1] for part in self.blocks) + len(self.contrasts.pairs)
 
-    @property
-    def depths(self) -> np.ndarray:
-        """How far down the window each feature looks, 0..1."""
-        height, (_, row, _, rows, _) = self.channels.height, self.contrasts.pairs[:, 0].T
-        blocks = [part.centre_rows + (height - part.height) / 2 for part in self.blocks]
-        return np.concatenate([*blocks, (row + rows / 2) * STRIDE]) / height
-
     def describe(self, patches: list[np.ndarray]) -> np.ndarray:
         """(patches, length) uint8, of patches as a pyramid of the channels cuts them."""
         spare = self.channels.context - _MARGIN

@@ -17,11 +17,9 @@ from pedlab.features.channels import CHANNELS, COLOURS
 from pedlab.native.jit import kernel
 from pedlab.parts import Count, NonEmpty, Part, Shaped
 
-_LARGEST = 6, 4  # a rectangle's rows and columns
 _LEVELS = np.array([690, 860, 1130] + [150] * (CHANNELS - COLOURS), f32)  # to a channel's unit
 _ZERO_ALONE = np.array([0, -240, -490] + [0] * (CHANNELS - COLOURS), f32)
 _ZERO_PAIRED = 128
-_KINDS = "alone", "below", "beside", "in the row", "anywhere", "other orientation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,28 +37,6 @@ class Contrasts(Part):
         inside = (ends <= (self.rows, self.columns)).all() and pairs[..., 0].max() < CHANNELS
         if pairs.min() < 0 or not inside:
             raise PedlabError("a rectangle lies outside its window")
-
-    @classmethod
-    def draw(cls, count: int, rows: int, columns: int, rng: np.random.Generator) -> "Contrasts":
-        """Small rectangles are likelier, and each kind of pair is as likely as the next."""
-        shape = np.array([rows, columns])
-        largest = np.minimum(_LARGEST, shape // 2)
-        size = ((largest + 1) ** rng.random((count, 2))).astype(int)
-        kind = np.array(_KINDS)[rng.integers(len(_KINDS), size=(count, 1))]
-        step = size * (kind == ["below", "beside"])
-        corner = rng.integers(shape - size - step + 1)
-        elsewhere = (kind == "anywhere") | (kind == ["", "in the row"])
-        other_corner = np.where(elsewhere, rng.integers(shape - size + 1), corner + step)
-        turned = kind == "other orientation"
-        channel = rng.integers(COLOURS * turned, CHANNELS)
-        turn = rng.integers(1, CHANNELS - COLOURS, (count, 1))
-        other = np.where(
-            turned, (channel + turn - COLOURS) % (CHANNELS - COLOURS) + COLOURS, channel
-        )
-        first, second = [channel, corner, size], [other, other_corner, size * (kind != "alone")]
-        return cls(
-            rows, columns, np.stack([np.hstack(first), np.hstack(second)], 1, dtype=np.int16)
-        )
 
     def describe(self, cells: np.ndarray, top: int, lefts: np.ndarray) -> np.ndarray:
         """(windows, contrasts) uint8, for windows side by side in `aggregate_channels` cells."""

@@ -13,6 +13,7 @@ import numpy as np
 from pedlab.core.boxes import ASPECT
 from pedlab.core.errors import PedlabError
 from pedlab.features.window import STRIDE, Features, Window, flat_offsets
+from pedlab.native.jit import kernel
 from pedlab.native.shorts import SHORTS
 
 SCALES_PER_OCTAVE = 8
@@ -43,8 +44,8 @@ class Level:
     scale: float
     maps: np.ndarray
     window: Window
-    top: float = 0
-    """The image's row at which the maps start, apart from their padding."""
+    corner: tuple[float, float] = (0.0, 0.0)
+    """The image's x and y at which the maps start, apart from their padding."""
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -61,14 +62,27 @@ class Level:
         """The person's box in each window, in the pixels of the original image."""
         window = self.window
         width, height = ASPECT * window.person_height, window.person_height
-        rows, columns = np.divmod(starts, self.maps.shape[2])
-        boxes = np.empty((len(starts), 4))
-        boxes[:, 0] = (columns - window.padding[1]) * STRIDE + (window.width - width) / 2
-        boxes[:, 1] = (rows - window.padding[0]) * STRIDE + (window.height - height) / 2
-        boxes[:, 2:] = width, height
-        boxes /= self.scale
-        boxes[:, 1] += self.top
+        inset = (window.width - width) / 2, (window.height - height) / 2
+        boxes, row = np.empty((len(starts), 4)), self.maps.shape[2]
+        boxes[:, 2:] = width / self.scale, height / self.scale
+        _place(starts, row, window.padding, inset, float(self.scale), self.corner, boxes)
         return boxes
+
+
+@kernel
+def _place(
+    starts: np.ndarray,
+    row_length: int,
+    padding: tuple[int, int],
+    inset: tuple[float, float],
+    scale: float,
+    corner: tuple[float, float],
+    boxes: np.ndarray,
+) -> None:
+    for i in range(len(starts)):
+        row, column = divmod(starts[i], row_length)
+        boxes[i, 0] = ((column - padding[1]) * STRIDE + inset[0]) / scale + corner[0]
+        boxes[i, 1] = ((row - padding[0]) * STRIDE + inset[1]) / scale + corner[1]
 
 
 class Pyramid:
@@ -115,15 +129,16 @@ class Pyramid:
         """From the largest down, for as long as a person fits. Each level is made on demand."""
         features, window = self.features, self.features.window
         (height, width), padding = self.size, window.padding
-        narrowest = max(ASPECT * window.person_height, _NARROWEST)
-        smallest = max(window.person_height / max(height, 1), narrowest / max(width, 1))
+        lowest = window.person_height - window.overhang
+        narrowest = max(ASPECT * window.person_height, _NARROWEST) - 2 * window.overhang
+        smallest = max(lowest / max(height, 1), narrowest / max(width, 1))
         scales = map(_scale, count(self._first_step))
         fitting = takewhile(lambda scale: scale >= smallest, scales)
         for computed, nearby in groupby(fitting, features.computed_scale):
             spans = {scale: rows for scale in nearby if (rows := self._rows(scale, computed))}
             if not spans:
                 continue
-            image = _resize(*self._nearest_octave(computed))
+            image = _bordered(_resize(*self._nearest_octave(computed)), window.overhang)
             first, end = min(r.start for r in spans.values()), max(r.stop for r in spans.values())
             shared = self._cells(image[first * STRIDE : end * STRIDE])
             for scale, rows in spans.items():
@@ -132,17 +147,19 @@ class Pyramid:
                     start = rows.start
                     cells = features.crop(shared, start - first, rows.stop - first)
                 maps = features.maps(cells, scale / computed, padding)
-                level = Level(scale, maps, window, start * STRIDE / computed)
+                corner = -window.overhang / computed, (start * STRIDE - window.overhang) / computed
+                level = Level(scale, maps, window, corner)
                 if min(level.grid) > 0:
                     yield level
 
     def _rows(self, scale: float, computed: float) -> range:
         """The rows of cells, at the scale `computed`, that the level at `scale` needs, if any."""
-        top, bottom = 0.0, float(self.size[0])
+        margin = self.features.window.overhang / computed
+        top, bottom = 0.0, self.size[0] + 2 * margin
         if self._bands:
             person = self.features.window.person_height / scale
             above, below = self._bands(person)
-            top, bottom = max(top, above), min(bottom, below)
+            top, bottom = max(top, above + margin), min(bottom, below + margin)
             if bottom - top < person:
                 return range(0)
         return range(int(top * computed / STRIDE), math.ceil(bottom * computed / STRIDE))
@@ -229,6 +246,12 @@ def _read_only(image: np.ndarray) -> np.ndarray:
     pixels = image.view()
     pixels.flags.writeable = False
     return pixels
+
+
+def _bordered(image: np.ndarray, width: int) -> np.ndarray:
+    if not width:
+        return image
+    return cv2.copyMakeBorder(image, width, width, width, width, cv2.BORDER_REPLICATE)
 
 
 def _resize(image: np.ndarray, scale: float) -> np.ndarray:

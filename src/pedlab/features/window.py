@@ -1,6 +1,7 @@
 """What the scan and the samplers need to know about any kind of feature."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ STRIDE = 4
 
 Side = Annotated[int, Range(at_least=16, at_most=1024, a_multiple_of=STRIDE)]
 PersonHeight = Annotated[int, Range(at_least=32, at_most=1024)]
+Overhang = Annotated[int, Range(at_least=0, at_most=16, a_multiple_of=STRIDE)]
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,10 @@ class Window(Part):
     height: Side
     width: Side
     person_height: PersonHeight
+    overhang: Overhang = 0
+    """Pixels by which the person may reach past the image, whose border is replicated for it."""
 
-    @property
+    @cached_property
     def padding(self) -> tuple[int, int]:
         """Rows and columns added round a feature map, so that a person may touch the border."""
         above = (self.height - self.person_height) / 2

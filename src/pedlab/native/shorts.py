@@ -66,6 +66,11 @@ def zeros(builder: ir.IRBuilder) -> ir.Value:
 
 
 @operation(Shorts())
+def filled(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    return _vector(builder, value)
+
+
+@operation(Shorts())
 def load(builder: ir.IRBuilder, array: ir.Value, index: ir.Value) -> ir.Value:
     """From an array of int16 or of bytes."""
     entries = ir.VectorType(array.type.pointee, SHORTS)

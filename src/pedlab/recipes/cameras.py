@@ -37,11 +37,10 @@ class CameraRow:
 
     def tested(self, seed: int) -> Estimate:
         """The LAMR on `test`, after training on `train`."""
-        reader = build({"kind": recognise(self.folder), "heights": (self.least_height, inf)})
-        dataset = reader.read_test(self.folder)
+        dataset = scored_frames(self.folder, "test", self.least_height)
         if self.row.get("method") == "labeller":
             return lamr_of(match_test(dataset, read_results(self.labels / "test.csv", dataset)))
-        return self._scored(self._trained(self._frames(), seed), dataset)
+        return lamr_on(dataset, self._trained(self._frames(), seed), self.threads)
 
     def validated(self, seed: int) -> Estimate:
         """The LAMR on `train`, cross-validated.
@@ -53,7 +52,7 @@ class CameraRow:
             return adapt(self.start, frames, seed=seed, **self._arguments).after
         true, half = read_frames(self.folder / "train"), len(frames.train) // 2
         detector = self._trained(replace(frames, train=frames.train[:half]), seed)
-        return self._scored(detector, replace(true, test=true.train[half:]))
+        return lamr_on(replace(true, test=true.train[half:]), detector, self.threads)
 
     @property
     def _arguments(self) -> dict[str, Any]:
@@ -70,6 +69,12 @@ class CameraRow:
         train = from_scratch if self.row.get("method") == "scratch" else adapt
         return train(self.start, frames, seed=seed, **self._arguments).detector
 
-    def _scored(self, detector: Detector, dataset: Dataset) -> Estimate:
-        found = detect_scenes(detector, dataset.test, self.threads)
-        return lamr_of(match_test(dataset, found))
+
+def scored_frames(folder: Path, split: str, least_height: float) -> Dataset:
+    """A camera's `train` or `test` as the scenes to score, with its people from that height."""
+    reader = {"kind": recognise(folder), "test_split": split, "heights": (least_height, inf)}
+    return build(reader).read_test(folder)
+
+
+def lamr_on(dataset: Dataset, detector: Detector, threads: int = 1) -> Estimate:
+    return lamr_of(match_test(dataset, detect_scenes(detector, dataset.test, threads)))

@@ -15,8 +15,10 @@ def train_cascade(
     """An uncalibrated detector, and the windows of its last round.
 
     `cascade` has an experiment's `features`, `random_negatives`, `training`, `classifier` and
-    `suppression`.
+    `suppression`, and may have `collages`.
     """
+    if collages := cascade.get("collages"):
+        scenes = [*scenes, *collages.make(scenes, stream(seed, "collages"))]
     features, suppression = cascade["features"], cascade["suppression"]
     total, per_image = (cascade["random_negatives"][key] for key in ("negatives", "per_image"))
     boxes, rng = random_boxes(per_image), stream(seed, "sample")

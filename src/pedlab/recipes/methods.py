@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from pedlab.core.scenes import Dataset, Scene
-from pedlab.detection.close_review import CloseReview
 from pedlab.detection.detector import Detector
+from pedlab.detection.review_cascade import ReviewCascade
 from pedlab.recipes import fairtrain
 from pedlab.recipes.best import train_review, weigh_evidence, with_stages
 from pedlab.recipes.calibrated import calibrated
@@ -69,7 +69,7 @@ class Training:
     def _cascade(self, scenes: Sequence[Scene]) -> Detector:
         return train_cascade(self.settings["cascade"], scenes, self.seed, self.threads)[0]
 
-    def _stages(self, scenes: Sequence[Scene]) -> tuple[Detector, CloseReview | None]:
+    def _stages(self, scenes: Sequence[Scene]) -> tuple[Detector, ReviewCascade | None]:
         cascade, review = self._cascade(scenes), self.settings["review"]
         return cascade, review and train_review(review, cascade, scenes, self.seed, self.threads)
 

@@ -15,6 +15,7 @@ from pedlab.core.files import atomic_path
 _STAGES = {  # on which each target or model rests
     "acf": ("acf", "scoring"),
     "best": ("acf", "best", "scoring"),
+    "best_cameras": ("acf", "best", "scoring"),
     "hog": ("fairtrain", "scoring"),
     "fairtrain": ("fairtrain", "scoring"),
     "fairtrain_costs": ("fairtrain", "scoring"),

@@ -6,7 +6,9 @@ from pedlab.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from pedlab.training.budgeted_mining import BudgetedMining
+    from pedlab.training.collages import Collages
     from pedlab.training.holdout import choose_background, choose_holdout
+    from pedlab.training.look_training import LookTraining
     from pedlab.training.mining import Mining
     from pedlab.training.reviewing import Reviewing
     from pedlab.training.sampling import Windows, random_boxes, sample_negatives, sample_positives
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BudgetedMining",
+    "Collages",
+    "LookTraining",
     "Mining",
     "Reviewing",
     "Windows",

@@ -7,11 +7,17 @@ from pedlab.detection.box_regression import moved
 
 
 def rephotographed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """With another exposure, tint and saturation; half of the time, with fewer pixels too."""
+    """Softer or sharper, with other tones, and half of the time compressed."""
+    blurred, softness = cv2.GaussianBlur(image, (0, 0), 0.9), rng.uniform(-0.8, 0.8)
+    image = retoned(cv2.addWeighted(image, 1 - softness, blurred, softness, 0), rng)
     if rng.random() < 0.5:
-        shrink = 2 ** rng.uniform(-1, 0)
-        small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        image = cv2.resize(small, image.shape[1::-1])
+        quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))
+        image = np.asarray(cv2.imdecode(cv2.imencode(".jpg", image, quality)[1], cv2.IMREAD_COLOR))
+    return image
+
+
+def retoned(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """With another exposure, tint and saturation."""
     curve = np.linspace(0, 1, 256)[None, :, None] ** rng.lognormal(0, 0.25)
     levels = 255 * curve * rng.lognormal(0, 0.04, 3) * rng.uniform(0.6, 1.05) + rng.uniform(0, 15)
     saturation = max(rng.uniform(-0.2, 1.3), 0)  # now and then, grey

@@ -1,71 +1,60 @@
-"""Training a close review on what a fast cascade finds."""
+"""Training a review on what a fast cascade finds."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
-from pedlab.detection.close_review import CloseReview, candidates
 from pedlab.detection.detector import Detector
-from pedlab.features.acf import Acf
-from pedlab.features.blocks import Blocks
-from pedlab.features.close_up import CloseUp
-from pedlab.features.contrasts import Contrasts
+from pedlab.detection.review_cascade import Look, ReviewCascade, chosen
 from pedlab.features.pyramid import Pyramid
-from pedlab.features.window import STRIDE
-from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parts import Count, Natural, NonEmpty, Part, Range, Share
-from pedlab.training.augmentation import jittered, leaning, rephotographed
-from pedlab.training.mining import BoostingLearner, mine_in_rounds, topped_up
+from pedlab.parts import Count, Part, PositiveShare, Share
+from pedlab.training.augmentation import jittered, rephotographed
+from pedlab.training.collages import Collages
+from pedlab.training.look_training import LookTraining
+from pedlab.training.mining import topped_up
 from pedlab.training.sampling import (
     Windows,
     background_views,
     is_background,
-    is_body_part,
+    is_misplaced,
     tall_people,
 )
 from pedlab.training.views import View, views_of
 
 Result = TypeVar("Result")
+Scored = tuple[np.ndarray, np.ndarray]  # descriptors, and how hard each is
 
-_JITTER, _WIDE_JITTER = 0.018, 0.06
-_ASTRAY = 10  # boxes round each person, for the regression
-_REGRESSED_FEATURES = 2640  # HOG's, where they come first
-_CANDIDATES = 40
-_GUESSED_PARTS = 6
-_MOST_PEOPLE, _MOST_VIEWS = 3000, 5000  # which bound the memory on a large data set
-_SCENE_ZOOMS, _CROP_ZOOMS = (1, 1.6), (1.3, 2.7)
+_MOST_VIEWS = 5000  # a round, which bounds the time on a large data set
+_MOST_PEOPLE = 3000  # in real scenes, which bounds the memory
+_SMALLEST_PART = 36  # pixels
+_ZOOMS = 0.7, 1.6
+_DENSITIES = 3.0, 1.0  # more boxes than a review gives each look, so as to meet more mistakes
 
 
 @dataclass(frozen=True)
 class Reviewing(Part):
-    """Rounds of mining, each through the training scenes at new zooms."""
+    """Rounds of mining for both looks at once, each through the scenes at new zooms."""
 
-    channels: Acf
-    contrasts: Count
-    blocks: tuple[Blocks, ...]
-    learner: BoostingLearner
-    bands: Annotated[tuple[tuple[Share, Share], ...], NonEmpty()]
-    """From how far down the window to how far, 0..1. Each band gets trees of its own, so that
-    somebody who is half hidden keeps the other half's score."""
-    warm_up: tuple[Count, ...]
-    """Trees in each round before the last; the last has the learner's own number."""
-    copies: Natural
-    """Jittered boxes round each person."""
+    collages: Collages
+    coarse: LookTraining
+    fine: LookTraining
+    early_shares: tuple[PositiveShare, ...]
+    """The share of its trees that a look has in each round before the last."""
     augmented_share: Share
-    """Of those copies, and of the mined scenes, as another camera would show them."""
+    """Of the mined scenes, those that are as another camera would show them."""
     upside_down_share: Share
-    """Of the person-free scenes. They are new background that way up."""
-    per_image: Annotated[int, Range(at_least=2)]
-    """Negatives from one scene in one round, at most."""
-    new_negatives: Count
-    kept_negatives: Count
+    """Of the mined scenes. That way up, even their people are background."""
+    people_share: Share
+    """Of the negatives, those from the collages and the partly boxed scenes."""
+    per_image: Count
+    """Negatives for each look from one scene in one round, at most; from a collage, twice that."""
 
     def train(
         self,
@@ -73,117 +62,114 @@ class Reviewing(Part):
         scenes: Sequence[Scene],
         rng: np.random.Generator,
         threads: int = 1,
-    ) -> CloseReview:
+    ) -> ReviewCascade:
         """A review of what `proposer` scans. `validation.tune` fits its weights afterwards."""
-        cells = self.channels.height // STRIDE, self.channels.width // STRIDE
-        close_up = CloseUp(self.channels, Contrasts.draw(self.contrasts, *cells, rng), self.blocks)
-        peopled = self._peopled(scenes, rng)
-        found = _each(partial(self._round_people, close_up), peopled, rng, threads)
-        positives, astray, moves = map(np.vstack, zip(*found, strict=True))
-        regression = BoxRegression.fit(astray, moves)
-        del found, astray
+        collages = [View(scene, False) for scene in self.collages.make(scenes, rng)]
+        peopled, each = _peopled(scenes, proposer, rng), partial(_each, rng=rng, threads=threads)
+        round_people = each(partial(self._round_people, proposer), [*peopled, *collages])
+        positives, regressions = zip(*map(_people_and_regression, round_people), strict=True)
+        del round_people
 
-        views = list(dict.fromkeys([*background_views(scenes), *peopled]))
-
-        def fit(trees: int, X: np.ndarray, y: np.ndarray) -> CloseReview:
-            return CloseReview(close_up, self._fit(trees, close_up, X, y, rng), regression)
-
-        def mine(review: CloseReview | None, old: np.ndarray) -> np.ndarray:
-            mistakes = partial(self._mistakes, proposer, close_up, review)
-            mined = [views[index] for index in rng.permutation(len(views))[:_MOST_VIEWS]]
-            new = _hardest(_each(mistakes, mined, rng, threads), self.new_negatives)
-            return topped_up(old, new, self.kept_negatives, rng)
-
-        fits = [partial(fit, trees) for trees in (*self.warm_up, self.learner.trees)]
-        return mine_in_rounds(Windows(positives, mine(None, positives[:0])), fits, mine)[0]
-
-    def _peopled(self, scenes: Sequence[Scene], rng: np.random.Generator) -> list[View]:
-        views = views_of([scene for scene in scenes if len(tall_people(scene, self.channels))])
-        views = [views[index] for index in rng.permutation(len(views))]
-        people = np.cumsum([len(tall_people(view.scene, self.channels)) for view in views])
-        return views[: np.searchsorted(people, _MOST_PEOPLE) + 1]
-
-    def _fit(
-        self, trees: int, close_up: CloseUp, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
-    ) -> BoostedTrees:
-        """The mean of the bands' scores, as one ensemble."""
-        learner, fitted = replace(self.learner, trees=math.ceil(trees / len(self.bands))), []
-        for top, bottom in self.bands:
-            (seen,) = np.nonzero((top <= close_up.depths) & (close_up.depths <= bottom))
-            band = learner.fit(X.take(seen, axis=1), y, rng)
-            features = seen[band.features].astype(np.int32)
-            fitted.append((features, band.thresholds, band.leaves / len(self.bands)))
-        return BoostedTrees(*map(np.vstack, zip(*fitted, strict=True)))
+        partly_boxed = [view for view in peopled if not (view.scene.crop or view.scene.exhaustive)]
+        sources = [
+            (background_views(scenes), 1 - self.people_share),
+            ([*partly_boxed, *collages], self.people_share),
+        ]
+        negatives, looks = [people[:0] for people in positives], list[Look]()
+        for share in (*self.early_shares, 1):
+            mistakes, looks = partial(self._mistakes, proposer, looks), []
+            mined = [(each(mistakes, _some(views, rng)), part) for views, part in sources if part]
+            for turn, training in enumerate((self.coarse, self.fine)):
+                wanted, kept = training.new_negatives, training.kept_negatives
+                new = [_hardest(found[turn], math.ceil(part * wanted)) for found, part in mined]
+                negatives[turn] = topped_up(negatives[turn], np.vstack(new), kept, rng)
+                trees = training.fit(Windows(positives[turn], negatives[turn]), share, rng)
+                looks.append(Look(training.channels, trees, regressions[turn]))
+            del mined, new
+        return ReviewCascade(coarse=looks[0], fine=looks[1])
 
     def _round_people(
-        self, close_up: CloseUp, view: View, rng: np.random.Generator
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Positives; and descriptors of boxes astray, with the moves that would put them right."""
+        self, proposer: Detector, view: View, rng: np.random.Generator
+    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each look: positives; and boxes astray, with the moves that would put them right."""
         image, scene = view.open()
-        people, pyramid = tall_people(scene, self.channels), Pyramid(image, self.channels)
-        patches = [pyramid.patch(box) for box in people]
-        for box in jittered(people.repeat(self.copies, axis=0), _JITTER, rng):
-            patch = pyramid.patch(box)
-            augmented = rng.random() < self.augmented_share
-            patches.append(leaning(rephotographed(patch, rng), rng) if augmented else patch)
-        targets = people.repeat(_ASTRAY, axis=0)
-        boxes = jittered(targets, _WIDE_JITTER, rng)
-        astray = close_up.describe([pyramid.patch(box) for box in boxes])[:, :_REGRESSED_FEATURES]
-        return close_up.describe(patches), astray.copy(), moves_between(boxes, targets)
+        people, pyramid = tall_people(scene, proposer.features), Pyramid(image, proposer.features)
+        found = []
+        for training in (self.coarse, self.fine):
+            channels, astray = training.channels, jittered(people, training.astray, rng)
+            boxes = np.vstack([jittered(people, training.jitter, rng), astray])
+            near, far = np.split(channels.describe(pyramid, boxes), 2)
+            found.append(
+                (near.copy(), far[:, : channels.outline].copy(), moves_between(astray, people))
+            )
+        return found
 
     def _mistakes(
-        self,
-        proposer: Detector,
-        close_up: CloseUp,
-        review: CloseReview | None,
-        view: View,
-        rng: np.random.Generator,
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Descriptors and scores of one view's hardest negatives, as either look meets them."""
-        image, scene = view.zoomed(_CROP_ZOOMS if view.scene.crop else _SCENE_ZOOMS, rng).open()
-        if rng.random() < self.augmented_share:
-            image = rephotographed(image, rng)
-        if not len(scene.people) + len(scene.ignored) and rng.random() < self.upside_down_share:
-            image = np.ascontiguousarray(image[::-1])
+        self, proposer: Detector, looks: Sequence[Look], view: View, rng: np.random.Generator
+    ) -> list[Scored]:
+        """One view's hardest negatives for each look. At first, the scan's score stands in."""
+        image, scene = self._varied(view, rng)
         pyramid, boxes, scores = proposer.scan(image)
-        pyramid, (boxes, scores) = pyramid.with_features(self.channels), candidates(boxes, scores)
-        wrong = np.flatnonzero(_is_negative(boxes, scene))
-        if review is None:
-            worst = wrong[: self.per_image]
-            return close_up.describe([pyramid.patch(box) for box in boxes[worst]]), scores[worst]
-        boxes = np.vstack([boxes[wrong[:_CANDIDATES]], _guess_parts(scene, rng)])
-        settled, scores = review.look(pyramid, boxes)
-        worst = np.argsort(-scores, kind="stable")[: self.per_image // 2]
-        boxes = np.vstack([boxes[worst], settled[worst]])
-        X = close_up.describe([pyramid.patch(box) for box in boxes[_is_negative(boxes, scene)]])
-        return X, review.trees.decision_function(X)
+        most, found = self.per_image * (1 if view.scene.exhaustive else 2), []
+        for turn, training in enumerate((self.coarse, self.fine)):
+            kept, parts = chosen(turn, _DENSITIES[turn], pyramid, boxes, scores), _parts(scene, rng)
+            boxes = np.vstack([boxes[kept], parts])
+            scores = np.r_[scores[kept], np.zeros(len(parts))]
+            negative = is_misplaced(boxes, scene) | scene.exhaustive & is_background(boxes, scene)
+            columns = training.channels.columns(pyramid, boxes)
+            if looks:
+                boxes, scores = looks[turn].read(columns, boxes)
+            (wrong,) = np.nonzero(negative)
+            worst = wrong[np.argsort(-scores[wrong], kind="stable")[:most]]
+            found.append((columns.T[worst], scores[worst]))
+        return found
+
+    def _varied(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, Scene]:
+        image, scene = (view.zoomed(_ZOOMS, rng) if view.scene.exhaustive else view).open()
+        if scene.exhaustive and rng.random() < self.augmented_share:
+            image = rephotographed(image, rng)
+        if rng.random() < self.upside_down_share:
+            return np.ascontiguousarray(image[::-1]), Scene(scene.name, scene.read, scene.group)
+        return image, scene
+
+
+def _peopled(scenes: Sequence[Scene], proposer: Detector, rng: np.random.Generator) -> list[View]:
+    tall = [scene for scene in scenes if len(tall_people(scene, proposer.features))]
+    views = _some(views_of(tall), rng)
+    people = np.cumsum([len(view.scene.people) for view in views])
+    return views[: np.searchsorted(people, _MOST_PEOPLE) + 1]
+
+
+def _some(views: Sequence[View], rng: np.random.Generator) -> list[View]:
+    return [views[index] for index in rng.permutation(len(views))[:_MOST_VIEWS]]
 
 
 def _each(
-    function: Callable[[View, np.random.Generator], Result],
+    function: Callable[[View, np.random.Generator], list[Result]],
     views: Sequence[View],
     rng: np.random.Generator,
     threads: int,
-) -> list[Result]:
+) -> list[Sequence[Result]]:
+    """By look, and then by view."""
     tasks = zip(views, rng.spawn(len(views)), strict=True)
-    return list(thread_map(lambda task: function(*task), tasks, threads))
+    return list(zip(*thread_map(lambda task: function(*task), tasks, threads), strict=True))
 
 
-def _hardest(found: list[tuple[np.ndarray, np.ndarray]], count: int) -> np.ndarray:
+def _people_and_regression(
+    found: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]],
+) -> tuple[np.ndarray, BoxRegression]:
+    people, astray, moves = map(np.vstack, zip(*found, strict=True))
+    return people, BoxRegression.fit(astray, moves)
+
+
+def _hardest(found: Sequence[Scored], count: int) -> np.ndarray:
     scores = np.concatenate([scores for _, scores in found])
     least = np.sort(scores)[-count:].min(initial=np.inf)
     return np.vstack([X[scores >= least] for X, scores in found])
 
 
-def _is_negative(boxes: np.ndarray, scene: Scene) -> np.ndarray:
-    return is_body_part(boxes, scene) | (scene.exhaustive & is_background(boxes, scene))
-
-
-def _guess_parts(scene: Scene, rng: np.random.Generator) -> np.ndarray:
+def _parts(scene: Scene, rng: np.random.Generator) -> np.ndarray:
     """Boxes on legs and torsos. The cascade has learnt to reject these people's, not others'."""
-    if not len(scene.people):
-        return scene.people
-    people = rng.choice(scene.people, _GUESSED_PARTS)
-    moves = rng.uniform([-0.08, -0.32, np.log(0.42)], [0.08, 0.32, np.log(0.66)], (len(people), 3))
-    boxes = moved(people, moves)
-    return boxes[is_body_part(boxes, scene)]
+    low, high = (-0.08, -0.32, np.log(0.4)), (0.08, 0.32, np.log(0.62))
+    boxes = moved(scene.people, rng.uniform(low, high, (len(scene.people), 3)))
+    return boxes[is_misplaced(boxes, scene) & (boxes[:, 3] > _SMALLEST_PART)]

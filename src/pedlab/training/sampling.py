@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pedlab.core.boxes import ASPECT, areas, ious, shared_areas
+from pedlab.core.boxes import ASPECT, areas, ious, shared_areas, to_centres
 from pedlab.core.errors import PedlabError
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
@@ -22,6 +22,7 @@ _SMALLEST_PERSON = 0.75  # of the model's height; smaller people are too blurred
 _BACKGROUND_OVERLAP = 0.1
 _PART_COVER = 0.6
 _PART_OVERLAP = 0.42  # safely under the 0.5 that makes a match
+_MISPLACED_OVERLAP = 0.35
 _CROP_ZOOMS = 1.4, 2.6
 
 
@@ -164,6 +165,19 @@ def is_body_part(boxes: np.ndarray, scene: Scene) -> np.ndarray:
     on_person = (shared_areas(boxes, scene.people) > _PART_COVER * areas(boxes)).any(axis=1)
     unmatched = (ious(boxes, scene.people) < _PART_OVERLAP).all(axis=1)
     return on_person & unmatched & _clear_of(boxes, scene.ignored)
+
+
+def is_misplaced(boxes: np.ndarray, scene: Scene) -> np.ndarray:
+    """Which boxes are on a person, yet far too small, large, high or low to match anybody.
+
+    A box beside a person is not among them, since it may be on a neighbour who has none.
+    """
+    people, overlaps = scene.people, ious(boxes, scene.people)
+    aside = abs(to_centres(boxes)[:, :1] - to_centres(people)[:, 0])
+    round_person = shared_areas(boxes, people) > _PART_COVER * areas(people).T
+    on_person = ((aside < ASPECT / 2 * people[:, 3]) | round_person) & (overlaps > 0.05)
+    unmatched = (overlaps < _MISPLACED_OVERLAP).all(axis=1)
+    return on_person.any(axis=1) & unmatched & _clear_of(boxes, scene.ignored)
 
 
 def _clear_of(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -15,17 +15,17 @@ from pedlab.core.boxes import ious
 from pedlab.core.errors import PedlabError
 from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
-from pedlab.detection.close_review import EVIDENCE, CloseReview, weighted_sum
 from pedlab.detection.detector import Detector
+from pedlab.detection.review_cascade import EVIDENCE, ReviewCascade, weighted_sum
 from pedlab.detection.scan import Suppression
 from pedlab.evaluation.matching import Matches, match
 from pedlab.training.sampling import is_body_part
-from pedlab.training.views import View, views_of, with_zoomed_crops
+from pedlab.training.views import View, views_of
 
 Examiner = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Gives an image's boxes, before suppression, and a row of evidence for each."""
 
-_CROP_ZOOMS = 1.0, 2.5
+_CROP_ZOOMS, _SCENE_ZOOMS = (0.55, 2.0), (0.5, 1.0)  # so that people come at every size
 _MISPLACED = 0.35  # an IoU that a neighbour seldom has
 _REFITS = 2  # which boxes survive suppression depends on the weights
 
@@ -44,7 +44,7 @@ def tune(
     """
     if not evidence or not set(evidence) <= set(EVIDENCE):
         raise PedlabError(f"evidence must be some of {', '.join(EVIDENCE)}, not {evidence}")
-    review = detector.review if isinstance(detector.review, CloseReview) else None
+    review = detector.review if isinstance(detector.review, ReviewCascade) else None
 
     def examine(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         pyramid, boxes, scores = detector.scan(image)
@@ -79,7 +79,12 @@ class Validation:
             image, scene = view.open()
             return replace(scene, name=f"{scene.name} {view.mirrored}"), *examine(image)
 
-        views = with_zoomed_crops(views_of(scenes), _CROP_ZOOMS, rng)
+        views = [
+            view.zoomed(_CROP_ZOOMS if view.scene.crop else _SCENE_ZOOMS, rng)
+            if len(view.scene.people) and not view.scene.exhaustive
+            else view
+            for view in views_of(scenes)
+        ]
         seen, boxes, evidence = zip(*thread_map(see, views, threads), strict=True)
         return cls(seen, boxes, evidence, suppression)
 

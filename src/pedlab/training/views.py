@@ -11,7 +11,7 @@ from pedlab.core.scenes import Scene
 
 @dataclass(frozen=True)
 class View:
-    """A scene as training sees it. `zoom` enlarges it."""
+    """A scene as training sees it. `zoom` enlarges or shrinks it."""
 
     scene: Scene
     mirrored: bool
@@ -28,9 +28,8 @@ class View:
             image = cv2.flip(image, 1)
             people, ignored = _mirror(people, image.shape[1]), _mirror(ignored, image.shape[1])
         if self.zoom != 1:
-            image = cv2.resize(
-                image, None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_CUBIC
-            )
+            filtering = cv2.INTER_CUBIC if self.zoom > 1 else cv2.INTER_AREA
+            image = cv2.resize(image, None, fx=self.zoom, fy=self.zoom, interpolation=filtering)
         return image, replace(self.scene, people=people * self.zoom, ignored=ignored * self.zoom)
 
 

@@ -3,6 +3,7 @@ CAMERA_ROWS = {"cameras": CAMERAS["rows"], "camera_trials": CAMERAS["trials"]}
 CAMERA_TARGET = Path("results/{data}/{target,cameras|camera_trials}")
 for target in CAMERA_ROWS:
     TARGETS[target] = lambda name, target=target: tables(name, target, "table")
+TARGETS["best_cameras"] = lambda name: tables(name, "best_cameras", "table", "ablations")
 
 
 def camera_folder(key, *below):
@@ -26,9 +27,14 @@ def camera_sources(wildcards):
     return [hashes.content_hash(path) for path in paths]
 
 
-def camera_lamrs(wildcards):
+def camera_names():
     names = sorted(path.parent.name for path in camera_folder("folder").glob("*/train"))
     if not names:
         sys.exit(f"{camera_folder('folder')} holds no camera, as NAME/train and NAME/test.")
+    return names
+
+
+def camera_lamrs(wildcards):
+    names = camera_names()
     folder = f"results/{wildcards.data}/{wildcards.target}"
     return [f"{folder}/{row}/{name}.h5" for row in CAMERA_ROWS[wildcards.target] for name in names]

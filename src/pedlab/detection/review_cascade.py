@@ -1,0 +1,127 @@
+"""A second stage: a coarse look at many of a scan's windows, and fine looks at ever fewer."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pedlab.core.boxes import ASPECT, to_centres
+from pedlab.core.errors import PedlabError
+from pedlab.detection.box_regression import BoxRegression, moved
+from pedlab.detection.column_trees import ColumnTrees
+from pedlab.detection.nms import leading
+from pedlab.features.pooled import PooledChannels
+from pedlab.features.pyramid import Pyramid
+from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.parts import Moderate, NonEmpty, Part, Range
+
+EVIDENCE = "review", "coarse", "scan", "size"
+"""The last look's score; the first's; the scan's; and how tall the box is, 0..1."""
+
+# Before the first look, the second, and any later one: the IoU past which boxes are one, the score
+# that earns the look however large the crowd, and how many get it however small the image.
+_TURNS = (0.55, 3.0, 32), (0.6, 0.0, 16), (0.7, -2.0, 8)
+
+_Amount = Annotated[Moderate, Range(above=0)]
+
+
+def weighted_sum(evidence: np.ndarray, weights: ArrayLike) -> np.ndarray:
+    """The score of each row of (boxes, kinds) evidence. BLAS would round by the number of rows."""
+    return (evidence * np.asarray(weights)).sum(axis=1)
+
+
+def chosen(
+    turn: int, density: float, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+) -> np.ndarray:
+    """The indices of the boxes that get a look, whose turn is counted from 0."""
+    same, likely, fewest = _TURNS[min(turn, len(_TURNS) - 1)]
+    leaders = leading(boxes, scores, same)
+    ration = int(density * math.prod(pyramid.size) / pyramid.min_height**2)
+    return leaders[: max(ration, fewest, np.count_nonzero(scores[leaders] > likely))]
+
+
+@dataclass(frozen=True, eq=False)
+class Look(Part):
+    """Scores boxes, as they are and in a mirror, and moves each onto its person."""
+
+    channels: PooledChannels
+    trees: BoostedTrees
+    regression: BoxRegression | None = None
+
+    def check(self) -> None:
+        regressed = self.regression.weights.shape[1] if self.regression else 0
+        if max(self.trees.features_used, regressed) > self.channels.length:
+            raise PedlabError("the review reads features that its channels do not have")
+
+    def __call__(self, pyramid: Pyramid, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where the person in each of (n, 4) boxes seems to be, and the box's score."""
+        return self.read(self.channels.columns(pyramid, boxes), boxes)
+
+    def read(self, columns: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same, from the `columns` that the channels give for these boxes."""
+        if self.regression:
+            boxes = moved(boxes, self.regression.moves(columns.T)[: len(boxes)])
+        return boxes, self._both_ways(columns)[: len(boxes)]
+
+    @cached_property
+    def _both_ways(self) -> ColumnTrees:
+        return ColumnTrees.of(self.trees, self.channels.mirror)
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewCascade(Part):
+    """After each look, boxes that now agree are merged, and only the best go on."""
+
+    coarse: Look
+    fine: Look
+    densities: Annotated[tuple[_Amount, ...], NonEmpty()] = (2.0, 0.5, 0.25)
+    """Boxes that get each look, for each square of the image as tall as the smallest people.
+
+    The first look is the coarse one.
+    """
+    weights: tuple[Moderate, Moderate, Moderate, Moderate] = (1.0, 0.0, 0.0, 0.0)
+    """Of each kind of `EVIDENCE` in the final score."""
+    aspect: _Amount = ASPECT
+    """The width of the final boxes over their height, before the frame cuts them."""
+
+    def __call__(
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        boxes, evidence = self.examine(pyramid, boxes, scores)
+        return boxes, weighted_sum(evidence, self.weights)
+
+    def without_regression(self) -> "ReviewCascade":
+        coarse, fine = (replace(look, regression=None) for look in (self.coarse, self.fine))
+        return replace(self, coarse=coarse, fine=fine)
+
+    def with_looks_of(self, other: "ReviewCascade") -> "ReviewCascade":
+        """These settings and weights, on what another review has learnt, say from more scenes."""
+        joined = replace(self, coarse=other.coarse, fine=other.fine)
+        return joined if self.fine.regression else joined.without_regression()
+
+    def examine(
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """One box for each likely person, and a row of `EVIDENCE` for it."""
+        if not len(boxes):
+            return boxes, np.empty((0, len(EVIDENCE)))
+        seen = [scores]
+        for turn, density in enumerate(self.densities):
+            kept = chosen(turn, density, pyramid, boxes, scores)
+            boxes, scores = (self.fine if turn else self.coarse)(pyramid, boxes[kept])
+            seen = [*(each[kept] for each in seen[:2]), scores]
+        size = np.maximum(1 - pyramid.features.window.person_height / boxes[:, 3], 0)
+        evidence = np.column_stack([scores, seen[1], seen[0], size])
+        return self._framed(boxes, evidence, pyramid.size[::-1])
+
+    def _framed(
+        self, boxes: np.ndarray, evidence: np.ndarray, size: tuple[int, ...]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Those whose centre is in the frame, cut to it."""
+        centres, reach = to_centres(boxes)[:, :2], boxes[:, 3:] * [self.aspect / 2, 0.5]
+        inside = ((centres > 0) & (centres < size)).all(axis=1)
+        corners, ends = np.maximum(centres - reach, 0), np.minimum(centres + reach, size)
+        return np.hstack([corners, ends - corners])[inside], evidence[inside]
