@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,14 +11,12 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-from detect import against_opencv
-from measure import CORES, SHIPPED, Row, command, milliseconds, photos, report
-from workloads import mosaic, write_boxes, write_folder, write_photo, write_video
-
-import pedlab
+from detect import against_peers, own_detectors
+from measure import CORES, SHIPPED, Detect, Row, command, milliseconds, photos, report
+from peers import add_networks, networks
+from workloads import crowd, mosaic, write_boxes, write_folder, write_photo, write_video
 
 SIZES = (320, 240), (1280, 720), (1920, 1080), (3840, 2160)
-MIN_HEIGHTS = 50, 200
 BATCHES = {"acf": 2500, "best": 400}
 """Enough frames that starting up, which a second core cannot shorten, counts for little."""
 ROOT = Path(__file__).parents[1]
@@ -27,15 +25,12 @@ CLI = "command line"
 Frames = Sequence[np.ndarray]
 
 
-def sizes(frames: Frames) -> Iterator[Row]:
-    cases = [(size, None) for size in SIZES] + [(SIZES[1], height) for height in MIN_HEIGHTS]
-    for name in SHIPPED:
-        detector = pedlab.load_detector(name)
-        for (width, height), min_height in cases:
-            task = f"{name}, min_height={min_height}" if min_height else name
-            detect = partial(detector.detect, min_height=min_height)
-            times = milliseconds({task: detect}, [mosaic(frames, width, height)])
-            yield Row("Python", task, f"{width}x{height}", "ms_per_frame", times[task])
+def sizes(frames: Frames, peers: Mapping[str, Detect]) -> Iterator[Row]:
+    images = {f"{width}x{height}": mosaic(frames, width, height) for width, height in SIZES}
+    detectors = {**peers, **own_detectors()}
+    for given, image in (images | {"crowd": crowd(frames)}).items():
+        for name, time in milliseconds(detectors, [image]).items():
+            yield Row("Python", name, given, "ms_per_frame", time)
 
 
 def starts(frames: Frames, scratch: Path) -> Iterator[Row]:
@@ -110,13 +105,13 @@ def workflow(data: Path, scratch: Path) -> Iterator[Row]:
     yield Row("workflow", "one small job", "a table", "seconds", made.seconds - planned.seconds)
 
 
-def main(data: Path, chosen: Sequence[str], out: Path | None) -> None:
+def main(data: Path, chosen: Sequence[str], peers: Mapping[str, Detect], out: Path | None) -> None:
     frames = photos(data / "INRIAPerson/Test/pos")
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         parts = {
-            "opencv": against_opencv(frames),
-            "sizes": sizes(frames),
+            "opencv": against_peers(frames, peers),
+            "sizes": sizes(frames, peers),
             "starts": starts(frames, scratch),
             "batches": batches(frames, scratch),
             "cores": cores(frames, scratch),
@@ -133,5 +128,6 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder that holds INRIAPerson")
     parser.add_argument("parts", nargs="*", help="run only these")
     parser.add_argument("--out", type=Path, help="save the figures as CSV")
+    add_networks(parser)
     arguments = parser.parse_args()
-    main(arguments.data, arguments.parts, arguments.out)
+    main(arguments.data, arguments.parts, networks(arguments), arguments.out)

@@ -22,7 +22,7 @@ SHIPPED = sorted(path.stem for path in MODELS.glob("*.h5"))
 CORES = sorted(os.sched_getaffinity(0))
 ROUNDS = 3
 
-Detect = Callable[[np.ndarray], object]
+Detect = Callable[[np.ndarray], np.ndarray]
 
 
 class Row(NamedTuple):
@@ -54,9 +54,9 @@ def milliseconds(detectors: Mapping[str, Detect], frames: Sequence[np.ndarray]) 
     for _ in range(ROUNDS):  # in turns, so that a slow spell of the machine hits all alike
         for name, detect in detectors.items():
             for index, frame in enumerate(frames):
-                start = time.thread_time()
+                start = time.process_time()
                 detect(frame)
-                best[name][index] = min(best[name][index], time.thread_time() - start)
+                best[name][index] = min(best[name][index], time.process_time() - start)
     return {name: 1000 * seconds.mean() for name, seconds in best.items()}
 
 

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+import pedlab
+
 _SHOT = 25  # frames for which a video pans over one photo
 
 
@@ -18,6 +20,18 @@ def mosaic(frames: Sequence[np.ndarray], width: int, height: int) -> np.ndarray:
     across, down = -(-width // 640), -(-height // 480)
     rows = [np.hstack(list(islice(tiles, across))) for _ in range(down)]
     return np.ascontiguousarray(np.vstack(rows)[:height, :width])
+
+
+def crowd(frames: Sequence[np.ndarray]) -> np.ndarray:
+    """640x480, filled with 64 of the people in the photos, each 100 px tall."""
+    detector, people = pedlab.load_detector("acf"), []
+    for frame in frames:
+        for x, y, w, h, _, probability in detector.detect(frame).tolist():
+            if probability > 0.9:
+                size, centre = (round(0.4 * h), round(1.2 * h)), (x + w / 2, y + h / 2)
+                people.append(cv2.resize(cv2.getRectSubPix(frame, size, centre), (40, 120)))
+    tiles = cycle(people)
+    return np.vstack([np.hstack(list(islice(tiles, 16))) for _ in range(4)])
 
 
 def write_photo(path: Path, image: np.ndarray) -> Path:

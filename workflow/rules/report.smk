@@ -80,6 +80,7 @@ rule render_table:
 PLOTS = {  # by rule and script: the CSV that it draws, and the caption
     "plot_miss_rate": ("{target}/miss_rate", "miss_rate"),
     "plot_reliability": ("{target}/reliability", "reliability"),
+    "plot_tradeoff": ("benchmarks/tradeoff", "tradeoff"),
     "plot_pipeline": ("fairtrain/fig1", "fairtrain_fig1"),
     "plot_validation_sizes": ("fairtrain/fig2", "fairtrain_fig2"),
     "plot_thresholds": ("fairtrain/fig4", "fairtrain_fig4"),
