@@ -30,8 +30,8 @@ class Finding(NamedTuple):
         """Its records gain the field `time`."""
         columns = [self.detections[column] for column in COLUMNS[1:]]
         times = np.full(len(self.detections), self.time)
-        records = np.rec.fromarrays([*columns, times], names=[*COLUMNS[1:], "time"])
-        return self._replace(detections=records)
+        fields = [(name, float) for name in (*COLUMNS[1:], "time")]
+        return self._replace(detections=np.rec.fromarrays([*columns, times], fields))
 
     @property
     def usual_id(self) -> int | str:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -17,7 +17,7 @@ from pedlab.datasets.display import Display
 from pedlab.datasets.images import check_size
 from pedlab.datasets.last_frame import ends_midway
 
-_STREAMED = (Flags.no_timestamps | Flags.generic_index | Flags.ts_discont).value
+_STREAMED = cast(int, (Flags.no_timestamps | Flags.generic_index | Flags.ts_discont).value)
 """Raw and broadcast streams, which do not say how long they are."""
 _LONGEST_GROUP = 1000
 # Python 3.11 has only PyAV 18, which by default refuses a file whose title is not UTF-8.
