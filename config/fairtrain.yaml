@@ -121,6 +121,8 @@ fairtrain:
     repaired_plain: {about: "Repaired, with run 2's plain cascade", parent: repaired_hog, cascade: baseline}
 
     spliced: {about: "Run 4 without EM, which is run 1 with splicing", parent: run1, cascade: recall}
+    forest_alone: {about: "Run 7, with survivors ranked by the forest alone", parent: run7_recall, mean_score: false}
+    em_alone: {about: "The same after EM, as in run 8", parent: forest_alone, optimiser: em_cascade}
     uniform: {about: "Run 4 with uniform weights, the best of as many draws", parent: run4, optimiser: uniform, every_seed: false}
     em_model: {about: "Run 8 with EM's own best forest, not refitted", parent: run8_recall, learner: null, every_seed: false}
     unfiltered: {about: "Run 7 without the edge filter", parent: run7_recall, edge_filter: false, every_seed: false}

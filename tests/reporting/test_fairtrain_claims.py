@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from pedlab.evaluation.bootstrap import Estimate
-from pedlab.papers.fairtrain.claims import RangeClaim, lamr_claims
+from pedlab.papers.fairtrain.claims import RangeClaim, claims_of_seed, lamr_claims
 from pedlab.reporting.claims import Claim, claims_over_seeds
 
 
@@ -33,3 +35,13 @@ def test_a_verdict_allows_for_the_spread_of_the_seeds(gains, verdict):
     repeated, single = claims_over_seeds(by_seed)
     assert (repeated.estimate.value, repeated.effect, repeated.verdict) == (5, "gain", verdict)
     assert (single.effect, single.verdict) == ("gain (one seed)", "holds")
+
+
+@pytest.mark.parametrize(("weighed", "verdict"), [(0.49, "holds"), (0.51, "fails")])
+def test_weights_must_win_back_half_of_what_the_noise_cost(weighed, verdict):
+    scored = {
+        row: {"0": SimpleNamespace(estimate=between(lamr - 0.1, lamr + 0.1))}
+        for row, lamr in {"run4": 0.4, "noisy": 0.6, "out_of_bag": weighed}.items()
+    }
+    harm, repair = claims_of_seed("0", scored, {}, {}, {}, {}, {})
+    assert (harm.verdict, repair.verdict) == ("holds", verdict)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pedlab.evaluation.bootstrap import RESAMPLES, Estimate
+from pedlab.evaluation.bootstrap import RESAMPLES, Estimate, mean
 from pedlab.papers.fairtrain.rejector_studies import Survivors, ThresholdCurve
 from pedlab.recipes.scored import Scored
 from pedlab.reporting.claims import Claim
@@ -90,8 +90,8 @@ _OWN_CLAIMS = {
     ),
     "Repaired, LBP beats HOG": ("HOG minus LBP", "repaired_hog", "repaired_lbp"),
     "Repaired, LBP adds to HOG": ("HOG minus both", "repaired_hog", "repaired_hog_lbp"),
+    "Ranked by the forest alone, EM helps": ("run 7 minus run 8", "forest_alone", "em_alone"),
     "Flipped labels do harm": ("noisy minus run 4", "noisy", "run4"),
-    "Out-of-bag weights undo some of it": ("noisy minus out of bag", "noisy", "out_of_bag"),
 }
 """By statement: the effect in words, the row without the change, and the row with it."""
 
@@ -118,6 +118,11 @@ def claims_of_seed(
         if {before, after} <= lamrs.keys():
             gain = lamrs[before] - lamrs[after]
             yield Claim(f"Ours: {statement}", f"{wording}, LAMR points", gain, None, 100)
+    if {"run4", "noisy", "out_of_bag"} <= lamrs.keys():
+        halfway = mean([lamrs["run4"], lamrs["noisy"]])
+        effect = "the mean of run 4 and noisy minus out of bag, LAMR points"
+        statement = "Ours: Out-of-bag weights win back half of that"
+        yield Claim(statement, effect, halfway - lamrs["out_of_bag"], None, 100)
 
 
 def lamr_claims(lamrs: Mapping[str, Estimate], paper: Mapping[str, float]) -> Iterator[Claim]:
