@@ -17,7 +17,7 @@ from peers import add_networks, networks
 from workloads import crowd, mosaic, write_boxes, write_folder, write_photo, write_video
 
 SIZES = (320, 240), (1280, 720), (1920, 1080), (3840, 2160)
-BATCHES = {"acf": 2500, "best": 400}
+BATCH = 2000
 """Enough frames that starting up, which a second core cannot shorten, counts for little."""
 ROOT = Path(__file__).parents[1]
 CLI = "command line"
@@ -64,18 +64,20 @@ def batches(frames: Frames, scratch: Path) -> Iterator[Row]:
 def cores(frames: Frames, scratch: Path) -> Iterator[Row]:
     if len(CORES) < 2:
         sys.exit("comparing one core with two needs two")
-    for name in sorted(BATCHES.keys() & SHIPPED):
-        count, task = BATCHES[name], f"detect --model {name}"
-        inputs = {
-            f"{count:,} photos of 640x480": write_folder(scratch / name, frames, count),
-            f"{count:,} video frames of 640x480": write_video(scratch / "long.mp4", frames, count),
+    detect = partial(command, "pedlab", "detect", rounds=1)
+    inputs = ("photos", write_folder, ""), ("video frames", write_video, ".mp4")
+    for kind, write, suffix in inputs:
+        whole, half = (write(scratch / f"{n}{suffix}", frames, n) for n in (BATCH, BATCH // 2))
+        one = detect(whole, cores=1)
+        two = {
+            "detect, 2 cores": detect(whole, cores=2),
+            "detect, 2 processes with half each": detect(half, "--threads", 1, cores=2, copies=2),
         }
-        for given, path in inputs.items():
-            detect = partial(command, "pedlab", "detect", path, "--model", name, rounds=1)
-            one, two = detect(cores=1), detect(cores=2)
-            yield from one.rows(CLI, f"{task}, 1 core", given)
-            yield from two.rows(CLI, f"{task}, 2 cores", given)
-            yield Row(CLI, f"{task}, 2 cores", given, "speed_up", one.seconds / two.seconds)
+        given = f"{BATCH:,} {kind} of 640x480"
+        yield from one.rows(CLI, "detect, 1 core", given)
+        for task, cost in two.items():
+            yield from cost.rows(CLI, task, given)
+            yield Row(CLI, task, given, "speed_up", one.seconds / cost.seconds)
 
 
 def scoring(scratch: Path) -> Iterator[Row]:

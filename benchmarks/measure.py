@@ -1,13 +1,15 @@
 """What the benchmarks share: their photos, their clocks and their table."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -61,29 +63,58 @@ def milliseconds(detectors: Mapping[str, Detect], frames: Sequence[np.ndarray]) 
 
 
 def command(
-    *words: object, rounds: int = ROUNDS, cores: int | None = None, **variables: Path
+    *words: object,
+    rounds: int = ROUNDS,
+    cores: int | None = None,
+    copies: int = 1,
+    **variables: Path,
 ) -> Cost:
-    """The quickest run of one of this environment's programs, from its start to its exit."""
+    """The quickest run of one of this environment's programs, from its start to its exit.
+
+    `copies` of it run side by side.
+    """
     line = [str(Path(sys.executable).with_name(str(words[0]))), *map(str, words[1:])]
-    return min(_run(line, CORES[:cores], variables) for _ in range(rounds))
+    return min(_run(line, CORES[:cores], copies, variables) for _ in range(rounds))
 
 
-def _run(line: list[str], cores: list[int], variables: Mapping[str, Path]) -> Cost:
+def _run(line: list[str], cores: list[int], copies: int, variables: Mapping[str, Path]) -> Cost:
     with TemporaryFile("w+") as messages:
         start, before = time.perf_counter(), os.times()
-        status = subprocess.call(
-            line,
-            stdout=messages,
-            stderr=subprocess.STDOUT,
-            env={**os.environ, **variables},
-            preexec_fn=lambda: os.sched_setaffinity(0, cores),
-        )
+        processes = [
+            subprocess.Popen(
+                line,
+                stdout=messages,
+                stderr=subprocess.STDOUT,
+                env={**os.environ, **variables},
+                preexec_fn=lambda: os.sched_setaffinity(0, cores),
+            )
+            for _ in range(copies)
+        ]
+        statuses = [process.wait() for process in processes]
         seconds, after = time.perf_counter() - start, os.times()
-        if status:
+        if any(statuses):
             messages.seek(0)
             sys.exit(f"{' '.join(line)} failed:\n{messages.read()[-2000:]}")
     user = after.children_user - before.children_user
     return Cost(seconds, user + after.children_system - before.children_system)
+
+
+def with_memory(task: str, given: str, *words: object, cores: int) -> list[Row]:
+    """The rows of one run of a command, with its peak of memory."""
+    cost, peak = apart(_with_peak, words, cores)
+    where = "command line", task, given
+    return [*cost.rows(*where), Row(*where, "peak_gb", peak)]
+
+
+def _with_peak(words: Sequence[object], cores: int) -> tuple[Cost, float]:
+    cost = command(*words, rounds=1, cores=cores)
+    return cost, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9
+
+
+def apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """In a process of its own, since a peak of memory covers the parent and earlier children."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def report(rows: Iterable[Row], out: Path | None) -> None:

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-import resource
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import pandas as pd
-from measure import Row, command, report
+from measure import Row, apart, report, with_memory
 from workloads import write_boxes
 
 DETECTIONS_AN_IMAGE = 50
@@ -41,23 +38,11 @@ def coco_entries(table: Path) -> str:
     return f"[{','.join(entries)}]"
 
 
-def cost(task: str, kind: str, files: tuple[Path, Path]) -> list[Row]:
-    rows = command("pedlab", task, *files, rounds=1, cores=1).rows("command line", task, kind)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9
-    return [*rows, Row("command line", task, kind, "peak_gb", peak)]
-
-
-def apart(function: Callable[..., Any], *arguments: object) -> Any:
-    """In a process of its own, since a peak of memory covers the parent and earlier children."""
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(function, *arguments).result()
-
-
 def measure(images: int) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         for kind, files in apart(write_files, Path(folder), images).items():
             for task in ("evaluate", "calibrate"):
-                yield from apart(cost, task, kind, files)
+                yield from with_memory(task, kind, "pedlab", task, *files, cores=1)
 
 
 if __name__ == "__main__":
