@@ -53,7 +53,7 @@ def detect(
     ] = None,
     min_height: Annotated[
         float | None,
-        Option(metavar="PX", help="The smallest people to find; 100 in shipped models."),
+        Option(metavar="PX", help="The smallest people to find: 50 for best, 100 for acf and hog."),
     ] = None,
     threads: Annotated[
         int | None, Option(metavar="N", min=1, help="Images at once; all cores by default.")

@@ -68,7 +68,7 @@ def run(
     batch = _Batch(detect, min_probability, drawings, threads, every, progress)
     with (
         closing(progress),
-        announcing_compilation(progress.say),
+        announcing_compilation(progress.say, model if detector.review and threads > 1 else None),
         keeping_inputs({"--out": out.path}, [model, out.ids, *inputs.places]),
     ):
         if inputs.stream:
