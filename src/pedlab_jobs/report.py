@@ -14,6 +14,8 @@ from pedlab_recipes.names import DEMO
 _TITLES = {  # of folders and files, where the name alone reads badly
     "acf": "ACF",
     "best_cameras": "Best on cameras",
+    "cameras": "Training for a camera",
+    "camera_trials": "Settings for a camera",
     "fairtrain": "FairTrain",
     "fairtrain_readings": "FairTrain's readings",
     "introspective": "Introspective Classification",

@@ -5,11 +5,13 @@ import pytest
 
 import pedlab
 from pedlab.adaptation import Adapting, adapt, train_for_camera
-from pedlab.adaptation.cameras import camera_of, with_heights
+from pedlab.adaptation.cameras import camera_of
 from pedlab.adaptation.folds import Folds
 from pedlab.adaptation.frames import read_frames
 from pedlab.adaptation.refining import STEPS
 from pedlab.adaptation.scratch import window_for
+from pedlab.adaptation.sparing import with_heights
+from pedlab.adaptation.trial import Trial
 from pedlab.adaptation.workers import Workers
 from pedlab.core.scenes import Scene
 from pedlab.datasets import Coco
@@ -135,6 +137,7 @@ def test_bands_hold_new_people_on_the_same_ground(intercept, slope):
         assert top <= y and y + height <= bottom and height >= camera.min_height
     top, bottom = camera.perspective.rows(0.4 * (intercept + slope * 400))
     assert bottom < 400
+    assert camera.perspective.rows(2 * (intercept + slope * 480)) == (0, 0)
 
 
 @pytest.mark.parametrize(("height", "person"), [(20, 36), (60, 54), (400, 100)])
@@ -168,3 +171,20 @@ def test_a_model_that_is_worse_than_its_rival_says_so(outcome, frames, acf):
     worse = adapt(acf, frames, settings=Adapting(steps=()), rival=outcome.detector)
     assert worse.after.value > worse.before.value and "WORSE" in worse.notes[-1]
     assert not any("WORSE" in note for note in outcome.notes)
+
+
+@pytest.mark.parametrize(
+    ("missed", "for_speed", "kept"),
+    [(19, False, True), (21, False, False), (21, True, True), (26, True, False)],
+)
+def test_only_a_step_for_speed_may_lose_anybody(frames, missed, for_speed, kept):
+    folds = Folds(frames.train, frames.rules, Workers())
+
+    def without(count):
+        found = [scene.people[int(place < count) :] for place, scene in enumerate(folds.scenes)]
+        return folds.matches([(boxes, np.ones(len(boxes))) for boxes in found])
+
+    trial = Trial(without(40))
+    assert trial.keeps("first", without(20))
+    assert trial.keeps("second", without(missed), for_speed) == kept
+    assert not Trial(without(20)).keeps("over the start", without(21), for_speed=True)

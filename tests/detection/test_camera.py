@@ -8,8 +8,10 @@ import pedlab
 from pedlab.calibration import Platt
 from pedlab.core.boxes import ious
 from pedlab.datasets.synthetic_streets import draw_street
+from pedlab.detection import BoxRegression, Refinement
 from pedlab.detection.camera import Camera, sketch
 from pedlab.detection.perspective import Perspective
+from pedlab.features import Acf, PooledChannels, Pyramid
 
 STREET, PEOPLE = draw_street(np.random.default_rng(0), people=2)
 OTHER, _ = draw_street(np.random.default_rng(3), people=2)
@@ -67,3 +69,25 @@ def test_a_stored_height_and_threshold_act_after_saving(acf, tmp_path):
     detector = pedlab.load_detector(tmp_path / "model.h5")
     assert np.array_equal(detector.detect(small), everything[:2])
     assert (detector.detect(small, min_height=100).h >= 99).all()
+
+
+def test_a_refinement_moves_the_whole_person_and_keeps_to_the_frame():
+    """The first two boxes are of people who stand partly beyond the left and the bottom edge."""
+    found = np.array([[0.0, 20, 21, 100], [100, 180, 41, 60], [200, 20, 41, 100], [315, 9, 5, 90]])
+    rightwards = BoxRegression(np.zeros((4, 1), np.float32), np.float32([0.1, 0, 0, 0]))
+    refine = Refinement(PooledChannels(64, 32, 50), rightwards)
+    moved, scores = refine(Pyramid(STREET, Acf()), found, -np.arange(4.0))
+    expected = [[0, 20, 31, 100], [110, 180, 41, 60], [210, 20, 41, 100]]
+    np.testing.assert_allclose(moved, expected, atol=1e-4)
+    assert scores.tolist() == [0, -1, -2]
+
+
+def test_a_cameras_own_review_sees_every_other_scale(acf):
+    heights = set()
+
+    def review(pyramid, boxes, scores):
+        heights.update(round(100 / level.scale) for level in pyramid.levels())
+        return boxes, scores
+
+    replace(acf, camera=Camera((320, 240), scale_step=2, review=review)).detect(STREET)
+    assert sorted(heights) == [100, 119, 141, 168, 200, 238]

@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pedlab.adaptation.cameras import camera_of, with_heights
+from pedlab.adaptation.cameras import camera_of
 from pedlab.adaptation.examples import Examples
 from pedlab.adaptation.folds import Folds
 from pedlab.adaptation.frames import FEWEST_PEOPLE, people_in, usable_frames
 from pedlab.adaptation.outcome import Outcome
 from pedlab.adaptation.refining import STEPS, Refining
 from pedlab.adaptation.settings import Adapting
+from pedlab.adaptation.sparing import spared
 from pedlab.adaptation.trial import Trial, lamr_of
 from pedlab.adaptation.workers import Workers
 from pedlab.calibration.stretches import deployed_threshold, threshold_note
@@ -47,7 +48,7 @@ def adapt(
     `Outcome.before` is the figure of `rival`, if there is one, and otherwise of `start`.
     """
     folds = Folds(usable_frames(dataset.train, FEWEST_PEOPLE), dataset.rules, workers or Workers())
-    start = _for_frames(start, folds.scenes)
+    start = _for_frames(start, folds.scenes).from_height(dataset.min_height)
     trial = Trial(folds.detect("Scoring the model as it is", start))
     with threadpool_limits(1):  # folds share out the cores
         adapted = _adapted(start, folds, trial, settings or Adapting(), np.random.default_rng(seed))
@@ -93,35 +94,22 @@ def _adapted(
         base = smaller if trial.keeps("smaller people", found) else base
     examples = Examples.gather(base, settings.channels, folds, settings.extras, rng)
     refinements = _refinements(settings, examples, folds, trial, rng)
-    fitted = [replace(base, refinements=(*base.refinements, r)) if r else base for r in refinements]
-    camera = camera_of(folds.scenes)
-    if "heights by row" in settings.steps and camera is not None:
-
-        def banded(place: int, frames: np.ndarray) -> Detector:
-            refinement = refinements[place] or Refinement(settings.channels)
-            rows = examples.best_on_people(refinement.move(examples.X, examples.boxes))
-            boxes = examples.boxes[rows[frames[examples.frame[rows]]]]
-            return replace(fitted[place], camera=with_heights(camera, boxes, _min_height(base)))
-
-        candidates = folds.fit("Learning which heights occur where", banded)
-        found = folds.detect("Scanning only those", candidates)
-        if trial.keeps("heights by row", found, for_speed=True):
-            return candidates[-1]
-    if start.camera and not any(step.kept for step in trial.steps):
-        return start
-    return replace(fitted[-1], camera=camera)
+    fitted = [_refined(base, refinement) for refinement in refinements]
+    if camera := camera_of(folds.scenes):
+        fitted = spared(settings, fitted, camera, examples, folds, trial)
+    return start if start.camera and not any(step.kept for step in trial.steps) else fitted[-1]
 
 
 def _refinements(
     settings: Adapting, examples: Examples, folds: Folds, trial: Trial, rng: np.random.Generator
-) -> Sequence[Refinement | None]:
+) -> Sequence[Refinement]:
     """A fitted list, with the steps that help."""
-    kept: Sequence[Refinement | None] = [None] * (folds.count + 1)
+    kept = [Refinement(settings.channels)] * (folds.count + 1)
     rngs = rng.spawn(len(kept))
 
     def fit(name: str, place: int, frames: np.ndarray) -> Refinement:
         refining = Refining(settings, examples, frames[examples.frame], rngs[place])
-        return STEPS[name](refining, kept[place] or Refinement(settings.channels))
+        return STEPS[name](refining, kept[place])
 
     for name in (name for name in STEPS if name in settings.steps):
         fitted = folds.fit(f"Learning {name}", partial(fit, name))
@@ -130,8 +118,10 @@ def _refinements(
     return kept
 
 
-def _min_height(detector: Detector) -> float:
-    return detector.min_height or detector.features.window.person_height
+def _refined(detector: Detector, refinement: Refinement) -> Detector:
+    if refinement.regression is None and refinement.trees is None:
+        return detector
+    return replace(detector, refinements=(*detector.refinements, refinement))
 
 
 def _heights(scenes: Sequence[Scene]) -> np.ndarray:
@@ -142,13 +132,13 @@ def _looking_smaller(detector: Detector, scenes: Sequence[Scene]) -> Detector | 
     """If many people are too small for it."""
     small = np.percentile(_heights(scenes), _SMALL_SHARE)
     least = max(_LOOSEST * small, detector.features.window.person_height / _MOST_ENLARGED)
-    worth_it = max(small, least) < _LOOSEST * _min_height(detector)
+    worth_it = max(small, least) < _LOOSEST * detector.shortest
     return replace(detector, min_height=least) if worth_it else None
 
 
 def _small_people(detector: Detector, scenes: Sequence[Scene]) -> list[str]:
-    share = np.mean(_heights(scenes) < _LOOSEST * _min_height(detector))
-    note = f"{share:.0%} of the people are too small: it looks from {_min_height(detector):.0f} px."
+    share = np.mean(_heights(scenes) < _LOOSEST * detector.shortest)
+    note = f"{share:.0%} of the people are too small: it looks from {detector.shortest:.0f} px."
     return [note] if 100 * share > _SMALL_SHARE else []
 
 

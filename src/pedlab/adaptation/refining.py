@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pedlab.adaptation.examples import Examples
+from pedlab.adaptation.examples import ON_SOMEBODY, Examples
 from pedlab.adaptation.settings import Adapting
 from pedlab.core.boxes import areas
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
@@ -14,7 +14,6 @@ from pedlab.detection.refinement import Refinement
 from pedlab.training.sampling import Windows
 
 # These are IoUs with a person's label.
-_ON_SOMEBODY = 0.4  # however differently boxes are drawn
 _MATCH, _SOFTNESS = 0.5, 0.1
 _PERSON, _MISTAKE = 0.65, 0.45  # once boxes have moved
 
@@ -41,10 +40,9 @@ class Refining:
     def box_fit(self, so_far: Refinement) -> Refinement:
         """A move for each box, from what it shows."""
         examples, channels = self.examples, so_far.channels
-        iou, people = examples.nearest_people(
-            self.box_style(so_far).move(examples.X, examples.boxes)
-        )
-        rows = self.rng.permutation(np.flatnonzero(self.rows & (iou >= _MATCH)))[:_MOST_REGRESSED]
+        iou, people = examples.nearest_people(examples.placed(self.box_style(so_far)))
+        matched = np.flatnonzero(self.rows & examples.whole & (iou >= _MATCH))
+        rows = self.rng.permutation(matched)[:_MOST_REGRESSED]
         if len(rows) < _FEWEST:
             return so_far
         X, moves = examples.X[rows], moves_between(examples.boxes[rows], people[rows], widths=True)
@@ -59,7 +57,7 @@ class Refining:
     def looks(self, so_far: Refinement) -> Refinement:
         """Trees that tell the camera's people from its false positives."""
         examples, detected = self.examples, self.rows & self.examples.detected
-        boxes = so_far.move(examples.X, examples.boxes)
+        boxes = examples.placed(so_far)
         iou, _ = examples.nearest_people(boxes)
         people = self.rows & (iou >= _PERSON)
         mistakes = self.rows & (iou < _MISTAKE) & examples.judged(boxes)
@@ -80,7 +78,7 @@ class Refining:
         """With these weights, and the bias that puts most detections safely on their people."""
         examples = self.examples
         iou, people = examples.nearest_people(examples.boxes)
-        rows = self.rows & examples.detected & (iou >= _ON_SOMEBODY)
+        rows = self.rows & examples.detected & examples.whole & (iou >= ON_SOMEBODY)
         if rows.sum() < _FEWEST:
             return so_far
         boxes, people = examples.boxes[rows], people[rows]

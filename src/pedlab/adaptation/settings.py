@@ -1,14 +1,16 @@
 """What adapting to a camera may try, and how."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pedlab.features.pooled import PooledChannels
 from pedlab.learners.logitboost import LogitBoost
-from pedlab.parts import Natural, Part, Positive, PositiveShare
+from pedlab.parts import Count, Natural, NonEmpty, Part, Positive, PositiveShare
 from pedlab.training.mining import BoostingLearner
 
-StepName = Literal["smaller people", "box style", "box fit", "looks", "heights by row"]
+StepName = Literal[
+    "smaller people", "box style", "box fit", "looks", "heights by row", "quicker search"
+]
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,7 @@ class Adapting(Part):
     )
     weight: Positive = 1.0
     """How far the trees' scores spread, over how far the detector's own do."""
+    scale_step: Count = 2
+    """The quicker search scans one scale in so many."""
+    reviewed: Annotated[tuple[Count, ...], NonEmpty()] = (64, 16, 12)
+    """It gives each look of the review to so many boxes a frame."""

@@ -9,7 +9,8 @@ from pedlab.evaluation.bootstrap import Estimate, estimate
 from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.miss_rate import weighted_lamr
 
-_HARDLY_ANYBODY = 0.01
+_HARDLY_ANYBODY = 0.02
+_SLIGHT = 0.01  # a rise in the LAMR
 
 
 @dataclass
@@ -23,17 +24,18 @@ class Trial:
         self.first = self.lamr = lamr_of(self.matches)
 
     def keeps(self, name: str, matches: Matches, for_speed: bool = False) -> bool:
-        """Whether the LAMR falls or, for a step that saves time, moves by chance alone.
+        """Whether the LAMR falls or, for a step that saves time, hardly rises.
 
-        That is so if hardly anybody is lost and the paired interval reaches 0. Even then, the LAMR
-        may not rise over the first.
+        That is so if hardly anybody is lost, and the rise is slight or may be chance. Even then,
+        the LAMR may not end over the first.
         """
         lamr = lamr_of(matches)
-        kept = lamr.value < self.lamr.value
+        rise = lamr - self.lamr
+        kept = rise.value < 0
         if for_speed and lamr.value <= self.first.value:
             lost = _found(self.matches) - _found(matches)
-            kept |= lost <= _HARDLY_ANYBODY and (lamr - self.lamr).interval[0] <= 0
-        self.steps.append(Step(name, lamr, lamr - self.lamr, kept))
+            kept |= lost <= _HARDLY_ANYBODY and (rise.value <= _SLIGHT or rise.interval[0] <= 0)
+        self.steps.append(Step(name, lamr, rise, kept))
         if kept:
             self.matches, self.lamr = matches, lamr
         return kept

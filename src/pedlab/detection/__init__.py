@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from pedlab.detection.box_regression import BoxRegression
     from pedlab.detection.camera import Camera
     from pedlab.detection.close_review import CloseReview
-    from pedlab.detection.detector import Detector, Review
+    from pedlab.detection.detector import Detector
     from pedlab.detection.exact_scan import ExactScan
     from pedlab.detection.nms import GreedyNms, ThresholdNms
     from pedlab.detection.perspective import Perspective
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pedlab.detection.rejectors import EdgeFilter, Rejectors
     from pedlab.detection.rescoring import PluginClassifier, Rescoring
     from pedlab.detection.review_cascade import Look, ReviewCascade
-    from pedlab.detection.scan import Suppression, WindowClassifier
+    from pedlab.detection.scan import Review, Suppression, WindowClassifier
     from pedlab.detection.scored_windows import ScoredWindows
     from pedlab.detection.soft_cascade import SoftCascade
     from pedlab.detection.soft_nms import SoftNms

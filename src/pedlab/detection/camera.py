@@ -10,6 +10,7 @@ import numpy as np
 
 from pedlab.calibration.calibrator import Calibrator
 from pedlab.detection.perspective import Perspective
+from pedlab.detection.scan import Review
 from pedlab.parts import Count, Part, Positive, Shaped
 
 SAME_VIEW = 0.25
@@ -31,6 +32,10 @@ class Camera(Part):
     min_height: Positive | None = None
     elsewhere: Calibrator | None = None
     """The detector's calibrator for other frames, in which it does without its refinements."""
+    scale_step: Count = 1
+    """At 2, the scan leaves out every other scale."""
+    review: Review | None = None
+    """A quicker one, in place of the detector's."""
 
     def recognises(self, image: np.ndarray) -> bool:
         """A fixed camera is known by its view, at any size, and a moving one by its size."""

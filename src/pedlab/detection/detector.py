@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
 
 import cv2
 import numpy as np
@@ -11,21 +10,12 @@ from pedlab.calibration.calibrator import Calibrator
 from pedlab.core.errors import PedlabError
 from pedlab.datasets.images import AnyImage, as_rgb
 from pedlab.detection.camera import Camera
-from pedlab.detection.scan import Suppression, WindowClassifier, scan
-from pedlab.features.pyramid import Bands, Pyramid
+from pedlab.detection.scan import Review, Suppression, WindowClassifier, scan
+from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import Features
 from pedlab.parts import Finite, Part, Positive
 
 _FIELDS = np.dtype([(name, float) for name in ("x", "y", "w", "h", "score", "probability")])
-
-
-class Review(Protocol):
-    """A slower, closer look at the windows that the scan accepts."""
-
-    def __call__(
-        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """From the (n, 4) boxes and (n,) scores of a pyramid's windows, fewer and better."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,19 +92,22 @@ class Detector(Part):
         return rows.view(_FIELDS)[:, 0].view(np.recarray)
 
     def scan(
-        self, image: AnyImage, min_height: float | None = None, bands: Bands | None = None
+        self, image: AnyImage, min_height: float | None = None
     ) -> tuple[Pyramid, np.ndarray, np.ndarray]:
         """The first step of `detect`: the pyramid, and its accepted (n, 4) boxes and scores."""
         min_height = self.min_height if min_height is None else min_height
-        pyramid = Pyramid(as_rgb(image), self.features, min_height, bands)
+        pyramid = Pyramid(as_rgb(image), self.features, min_height)
         return pyramid, *scan(pyramid, self.classifier)
 
     def decide(
-        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray, review: Review | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """From what `scan` gives to a box and a score for each person, best first."""
-        if self.review is not None:
-            boxes, scores = self.review(pyramid, boxes, scores)
+        """From what `scan` gives to a box and a score for each person, best first.
+
+        `review` stands in for its own.
+        """
+        if review := review or self.review:
+            boxes, scores = review(pyramid, boxes, scores)
         boxes, scores = self.suppression(boxes, scores)
         for refine in self.refinements:
             boxes, scores = refine(pyramid, boxes, scores)
@@ -128,7 +121,9 @@ class Detector(Part):
         if (stretch != 1).any():
             filtering = cv2.INTER_AREA if stretch.min() > 1 else cv2.INTER_LINEAR
             image = cv2.resize(image, camera.size, interpolation=filtering)
-        least = camera.min_height if min_height is None else min_height / stretch[1]
+        own = camera.min_height or self.min_height
+        least = own if min_height is None else min_height / stretch[1]
         bands = camera.perspective.rows if camera.perspective else None
-        boxes, scores = self.decide(*self.scan(image, least, bands))
+        pyramid = Pyramid(image, self.features, least, bands, camera.scale_step)
+        boxes, scores = self.decide(pyramid, *scan(pyramid, self.classifier), camera.review)
         return boxes * np.tile(stretch, 2), scores

@@ -26,6 +26,8 @@ class Perspective(Part):
     """These two bound a person's height over the usual one."""
     nearest: NonNegative
     """The lowest row that anybody stood on. Of those below it, only the least height is known."""
+    max_height: Positive | None = None
+    """Nobody is taller than this anywhere."""
 
     def usual(self, boxes: np.ndarray) -> np.ndarray:
         """(n,) heights of people who stand where the (n, 4) boxes do."""
@@ -33,6 +35,8 @@ class Perspective(Part):
 
     def rows(self, height: float) -> tuple[float, float]:
         """The top and the bottom of the rows that hold people so tall."""
+        if self.max_height and height > self.max_height:
+            return 0, 0
         farthest, nearest = (
             (height / ratio - self.intercept) / self.slope
             for ratio in (self.tallest, self.shortest)

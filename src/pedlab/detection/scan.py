@@ -16,6 +16,15 @@ class Suppression(Protocol):
         """From (n, 4) boxes and (n,) scores, one of each for each person, best first."""
 
 
+class Review(Protocol):
+    """A slower, closer look at the windows that the scan accepts."""
+
+    def __call__(
+        self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """From the (n, 4) boxes and (n,) scores of a pyramid's windows, fewer and better."""
+
+
 class WindowClassifier(Protocol):
     """Scores windows where they lie in a level's maps."""
 

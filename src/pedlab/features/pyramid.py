@@ -90,6 +90,7 @@ class Pyramid:
 
     `min_height` is that of the smallest people to look for, in pixels; by default, the window's.
     With `bands`, a level has only the rows that its people may be in, and no others are computed.
+    A `step` of 2 leaves out every other scale.
 
     >>> from pedlab.features import Acf
     >>> pyramid = Pyramid(np.zeros((120, 160, 3), np.uint8), Acf())
@@ -105,8 +106,9 @@ class Pyramid:
         features: Features,
         min_height: float | None = None,
         bands: Bands | None = None,
+        step: int = 1,
     ) -> None:
-        self.features, self._bands = features, bands
+        self.features, self._bands, self._step = features, bands, step
         self.size = height, width = image.shape[:2]
         self._first_step = first_step(features.window, min_height)
         enlargement = _scale(self._first_step)
@@ -132,8 +134,9 @@ class Pyramid:
         lowest = window.person_height - window.overhang
         narrowest = max(ASPECT * window.person_height, _NARROWEST) - 2 * window.overhang
         smallest = max(lowest / max(height, 1), narrowest / max(width, 1))
-        scales = map(_scale, count(self._first_step))
+        scales = map(_scale, count(self._first_step, self._step))
         fitting = takewhile(lambda scale: scale >= smallest, scales)
+        cropper = features if self._bands and isinstance(features, SharesCells) else None
         for computed, nearby in groupby(fitting, features.computed_scale):
             spans = {scale: rows for scale in nearby if (rows := self._rows(scale, computed))}
             if not spans:
@@ -143,9 +146,9 @@ class Pyramid:
             shared = self._cells(image[first * STRIDE : end * STRIDE])
             for scale, rows in spans.items():
                 cells, start = shared, first
-                if self._bands and isinstance(features, SharesCells):
+                if cropper:
                     start = rows.start
-                    cells = features.crop(shared, start - first, rows.stop - first)
+                    cells = cropper.crop(shared, start - first, rows.stop - first)
                 maps = features.maps(cells, scale / computed, padding)
                 corner = -window.overhang / computed, (start * STRIDE - window.overhang) / computed
                 level = Level(scale, maps, window, corner)

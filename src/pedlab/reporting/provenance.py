@@ -16,6 +16,8 @@ _STAGES = {  # on which each target or model rests
     "acf": ("acf", "scoring"),
     "best": ("acf", "best", "scoring"),
     "best_cameras": ("acf", "best", "scoring"),
+    "cameras": ("cameras", "scoring"),
+    "camera_trials": ("cameras", "scoring"),
     "hog": ("fairtrain", "scoring"),
     "fairtrain": ("fairtrain", "scoring"),
     "fairtrain_costs": ("fairtrain", "scoring"),

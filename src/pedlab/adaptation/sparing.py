@@ -1,0 +1,86 @@
+"""The steps that save time: learning how little of a camera's view needs a look."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import theilslopes
+
+from pedlab.adaptation.examples import Examples
+from pedlab.adaptation.folds import Folds
+from pedlab.adaptation.settings import Adapting
+from pedlab.adaptation.trial import Trial
+from pedlab.detection.camera import Camera
+from pedlab.detection.detector import Detector
+from pedlab.detection.perspective import Perspective
+from pedlab.detection.review_cascade import ReviewCascade
+from pedlab.features.pyramid import SCALES_PER_OCTAVE, first_step
+
+_MOST_BOXES = 1000  # the fit compares all pairs
+_FEWEST_BOXES = 20
+_FLATTEST = 1e-3
+_SHORTEST, _TALLEST = 0.72, 1.25  # of the usual height; always allowed, whoever was labelled
+_MARGIN = 1.1  # beyond the heights that were seen
+_FARTHER, _NEARER = 0.7, 1.5  # of the least and the greatest height that were seen
+
+
+def spared(
+    settings: Adapting,
+    fitted: Sequence[Detector],
+    camera: Camera,
+    examples: Examples,
+    folds: Folds,
+    trial: Trial,
+) -> list[Detector]:
+    """A fitted list, with the steps that save time."""
+
+    def seen_through(cameras: Sequence[Camera]) -> list[Detector]:
+        return [replace(d, camera=c) for d, c in zip(fitted, cameras, strict=True)]
+
+    def keeps(name: str, cameras: Sequence[Camera]) -> bool:
+        found = folds.detect(f"Trying {name}", seen_through(cameras))
+        # A moving camera may yet come to places where these frames' economies would fail.
+        return trial.keeps(name, found, for_speed=camera.view is not None)
+
+    cameras, detector = [camera] * len(fitted), fitted[-1]
+    if "heights by row" in settings.steps:
+        banded = folds.fit(
+            "Learning heights by row",
+            lambda _, frames: with_heights(camera, examples.on_people(frames), detector.shortest),
+        )
+        cameras = banded if keeps("heights by row", banded) else cameras
+    if "quicker search" in settings.steps and isinstance(detector.review, ReviewCascade):
+        quicker = [with_quicker_search(each, detector, settings) for each in cameras]
+        cameras = quicker if keeps("quicker search", quicker) else cameras
+    return seen_through(cameras)
+
+
+def with_heights(camera: Camera, boxes: np.ndarray, min_height: float) -> Camera:
+    """From a detector's (n, 4) boxes on people, and the least height that it looks for."""
+    if len(boxes) < _FEWEST_BOXES:
+        return camera
+    boxes = boxes[:: -(-len(boxes) // _MOST_BOXES)]
+    feet, heights = boxes[:, 1] + boxes[:, 3], boxes[:, 3]
+    slope = max(theilslopes(heights, feet).slope if np.ptp(feet) else 0, _FLATTEST)
+    intercept = np.median(heights - slope * feet)
+    low, high = np.percentile(heights / np.maximum(intercept + slope * feet, 1), [2, 98])
+    bounds = min(low / _MARGIN, _SHORTEST), max(high * _MARGIN, _TALLEST)
+    least, greatest = np.percentile(heights, [1, 99])
+    most = max(_NEARER * greatest, _TALLEST * (intercept + slope * camera.size[1]))
+    return replace(
+        camera,
+        perspective=Perspective(intercept, slope, *bounds, np.percentile(feet, 99), most),
+        min_height=max(min_height, _FARTHER * least),
+    )
+
+
+def with_quicker_search(camera: Camera, detector: Detector, settings: Adapting) -> Camera:
+    """A review moves boxes onto their people, and so makes up for the scales that are left out."""
+    assert isinstance(detector.review, ReviewCascade)
+    window = detector.features.window
+    step = first_step(window, camera.min_height or detector.shortest)
+    squares = math.prod(camera.size) / (window.person_height * 2 ** (step / SCALES_PER_OCTAVE)) ** 2
+    densities = tuple((boxes + 0.5) / squares for boxes in settings.reviewed)
+    review = replace(detector.review, densities=densities)
+    return replace(camera, scale_step=settings.scale_step, review=review)
