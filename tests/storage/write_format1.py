@@ -1,6 +1,7 @@
 """Writes `format1/`: a tiny model of each kind, from synthetic scenes, and what each gave.
 
-The files stand for those of the first release, so run this only on that commit's code, a92220e.
+The files stand for those of a release, so run this only on that commit's code: a92220e, or ae4e951
+for `close_review`.
 """
 
 from dataclasses import replace
@@ -89,6 +90,15 @@ def parts(rng):
     cascade = make("soft_cascade", make("adaboost", 4, depth=1).fit(X, y, rng))
     ridge = make("outside_classifier", "sklearn.linear_model:RidgeClassifier", '{"alpha": 3}')
     yield "outside", make("detector", colours, ridge.after(cascade, X[y], X[~y], 0), nms)
+
+    hog = make("hog", **WINDOW, cell=4)
+    close_up = make("close_up", acf, part_class("contrasts").draw(60, 10, 5, rng), (hog,))
+    X = rng.integers(100, size=(60, close_up.length), dtype=np.uint8)
+    regression = part_class("box_regression").fit(X[:, :40], rng.normal(0, 0.05, (60, 3)))
+    trees = make("real_adaboost", 8, depth=3).fit(X, hits, rng)
+    review = make("close_review", close_up, trees, regression, (1, 0.5, 2))
+    lax = make("soft_cascade", make("logitboost", 8).fit(*windows(acf, rng), rng), 0.3)
+    yield "close_review", make("detector", acf, lax, make("soft_nms"), platt, "", review)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ EVIDENCE = "review", "coarse", "scan", "size"
 # Before the first look, the second, and any later one: the IoU past which boxes are one, the score
 # that earns the look however large the crowd, and how many get it however small the image.
 _TURNS = (0.55, 3.0, 32), (0.6, 0.0, 16), (0.7, -2.0, 8)
+_BATCH = 256  # boxes described at once, which bounds the memory on a large image
 
 _Amount = Annotated[Moderate, Range(above=0)]
 
@@ -58,7 +59,9 @@ class Look(Part):
 
     def __call__(self, pyramid: Pyramid, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where the person in each of (n, 4) boxes seems to be, and the box's score."""
-        return self.read(self.channels.columns(pyramid, boxes), boxes)
+        batches = np.split(boxes, range(_BATCH, len(boxes), _BATCH))
+        seen = [self.read(self.channels.columns(pyramid, few), few) for few in batches]
+        return np.vstack([boxes for boxes, _ in seen]), np.hstack([scores for _, scores in seen])
 
     def read(self, columns: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same, from the `columns` that the channels give for these boxes."""
