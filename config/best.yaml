@@ -48,11 +48,11 @@ best:
       early_shares: [0.125, 0.125]
       augmented_share: 0.5
       upside_down_share: 0.25
-      people_share: 0.35
+      people_share: 0.4
       per_image: 12
     unaugmented:
       <<: *review
-      collages: {<<: *collages, augmented_share: 0, hidden_share: 0, close_share: 0}
+      collages: {<<: *collages, augmented_share: 0, hidden_share: 0, close_share: 0, sharpening: 0}
       augmented_share: 0
       upside_down_share: 0
     background: {<<: *review, people_share: 0}
@@ -63,7 +63,7 @@ best:
     cascade: logitboost
     review: standard
     regression: true
-    densities: [2, 0.5, 0.25, 0.125]
+    densities: [2, 0.5, 0.25]
     evidence: [review, coarse, scan, size]
     aspect: 0.38
     suppression: {kind: soft_nms, overlap: 0.85, doubtful: 0.65, penalty: 3}
@@ -79,8 +79,8 @@ best:
       aspect: 0.41
       suppression: {merge: 1.0}
     one_look: {about: + a fine look, parent: coarse, densities: [2, 0.5]}
-    three_looks: {about: + two more, parent: one_look, densities: [2, 0.5, 0.25, 0.125]}
-    weighed: {about: + all the evidence, parent: three_looks, evidence: [review, coarse, scan, size]}
+    two_looks: {about: + a second, parent: one_look, densities: [2, 0.5, 0.25]}
+    weighed: {about: + all the evidence, parent: two_looks, evidence: [review, coarse, scan, size]}
     whole: {about: + narrower boxes and soft suppression}
     unaugmented: {about: Without augmentation or occlusion, parent: whole, review: unaugmented, every_seed: false}
     background: {about: Without negatives from among people, parent: whole, review: background, every_seed: false}

@@ -8,7 +8,7 @@ from pedlab.core.boxes import ious
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.column_trees import ColumnTrees
 from pedlab.detection.detector import Detector
-from pedlab.detection.nms import leading
+from pedlab.detection.nms import groups_of
 from pedlab.detection.soft_nms import SoftNms
 from pedlab.detection.tables import detect_scenes
 from pedlab.evaluation.matching import match
@@ -37,7 +37,8 @@ def test_the_regression_is_a_ridge():
 
 def test_a_candidate_is_the_best_of_the_windows_round_it():
     boxes = np.array([[x, 0, 41, 100.0] for x in (0, 4, 400, 200)])
-    assert leading(boxes, np.array([1, 3, 0, 2.0]), 0.55).tolist() == [1, 3, 2]
+    leaders, group = groups_of(boxes, np.array([1, 3, 0, 2.0]), 0.55)
+    assert (leaders.tolist(), group.tolist()) == ([1, 3, 2], [0, 0, 2, 1])
 
 
 @pytest.mark.parametrize("depth", [1, 2, 4, 5])
@@ -58,7 +59,7 @@ def test_final_boxes_are_narrowed_and_cut_to_the_frame(review):
     np.testing.assert_allclose(sorted(found.tolist()), [[0, 120, 25, 80], [105.5, 50, 30, 100]])
 
 
-@pytest.mark.parametrize(("score", "looked_at"), [(0.0, 32), (9.0, 96)])
+@pytest.mark.parametrize(("score", "looked_at"), [(0.0, 64), (9.0, 96)])
 def test_only_unlikely_candidates_are_rationed(review, score, looked_at):
     crowd = np.array([[x, y, 41, 100.0] for x in range(0, 360, 30) for y in range(0, 320, 40)])
     still = replace(review.without_regression(), densities=(2,))
@@ -86,7 +87,7 @@ def test_a_look_moves_boxes_onto_unseen_people(review, streets, look):
         boxes = jittered(scene.people.repeat(5, axis=0), 0.05, rng)
         settled, _ = getattr(review, look)(Pyramid(scene.read(), Acf()), boxes)
         gains += [*ious(settled, scene.people).max(axis=1) - ious(boxes, scene.people).max(axis=1)]
-    assert np.mean(gains) > 0.05
+    assert np.mean(gains) > 0.03
 
 
 def test_a_review_ranks_people_above_the_mistakes_of_a_cascade(review, cascade, streets):

@@ -70,7 +70,7 @@ def test_tuning_weighs_only_the_named_evidence_and_reports_the_tuned_scores(
         np.random.default_rng(0),
     )
     tuned, matches = tune(replace(cascade, review=review), scenes, ["scan"], rng)
-    assert tuned.review.weights == (0, 0, 1, 0)
+    assert np.sign(tuned.review.weights).tolist() == [0, 0, 1, 0]
     assert tuned.detect(scenes[0].read()).score[0] in matches.score
     untouched, matches = tune(cascade, scenes, ["review", "scan"], rng)
     assert untouched is cascade and cascade.detect(scenes[0].read()).score[0] in matches.score

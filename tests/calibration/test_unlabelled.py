@@ -17,6 +17,17 @@ def test_the_true_curve_and_share_are_recovered(labelled):
     assert abs(platt.predict_proba(scores) - truth).max() < 0.03
 
 
+def test_a_known_slope_holds_although_the_less_clear_people_go_unboxed():
+    rng = np.random.default_rng(0)
+    scores = rng.uniform(-8, 16, 5000)
+    truth = expit(scores - 2)
+    hits = rng.random(len(scores)) < truth * expit(0.2 * scores)
+    free, known = (fit_despite_unlabelled(scores, hits, slope)[0] for slope in (None, 1))
+    assert known.slope == pytest.approx(1)
+    errors = [abs(platt.predict_proba(scores) - truth).mean() for platt in (known, free)]
+    assert errors[0] < errors[1]
+
+
 @pytest.mark.parametrize(("exhaustive", "top"), [(True, 0.8), (False, 1)])
 def test_unboxed_people_count_against_a_detector_only_in_exhaustive_scenes(exhaustive, top):
     rng, box = np.random.default_rng(0), np.array([[0, 0, 41, 100]])

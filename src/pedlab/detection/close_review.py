@@ -9,7 +9,7 @@ import numpy as np
 
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
-from pedlab.detection.nms import cluster, leading
+from pedlab.detection.nms import groups_of
 from pedlab.detection.review_cascade import weighted_sum
 from pedlab.features.close_up import CloseUp
 from pedlab.features.pyramid import Pyramid
@@ -47,19 +47,18 @@ class CloseReview(Part):
         if not len(boxes):
             return boxes, np.empty(0)
         squares = math.prod(pyramid.size) / pyramid.min_height**2
-        candidates = leading(boxes, scores, _SAME_WINDOW)
+        candidates, _ = groups_of(boxes, scores, _SAME_WINDOW)
         boxes, scores = boxes[candidates], scores[candidates]
         most = max(int(self.density * squares), _FEWEST_CANDIDATES, np.sum(scores > _LIKELY))
         pyramid = pyramid.with_features(self.close_up.channels)
         boxes, review = self.look(pyramid, boxes[:most])
 
-        order = np.argsort(-review, kind="stable")
-        leaders, group = np.unique(cluster(boxes[order], _SAME_PERSON, True), return_inverse=True)
-        boxes, review = boxes[order[leaders]], review[order[leaders]]
+        leaders, group = groups_of(boxes, review, _SAME_PERSON)
+        boxes, review = boxes[leaders], review[leaders]
         scan = np.full(len(leaders), -np.inf)
-        np.maximum.at(scan, group, scores[order])
+        np.maximum.at(scan, group, scores[:most])
 
-        best = slice(math.ceil(self.second_share * len(order)))
+        best = slice(math.ceil(self.second_share * len(group)))
         boxes[best], second = self.look(pyramid, boxes[best], mirrored=True)
         review[best] = (review[best] + second) / 2
         size = np.maximum(1 - self.close_up.channels.person_height / boxes[:, 3], 0)

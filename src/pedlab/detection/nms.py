@@ -61,10 +61,15 @@ def best_first(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
     return boxes[order], scores[order]
 
 
-def leading(boxes: np.ndarray, scores: np.ndarray, overlap: float) -> np.ndarray:
-    """The indices of the best box in each group that overlaps by this IoU, best first."""
+def groups_of(
+    boxes: np.ndarray, scores: np.ndarray, overlap: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best box of each group that overlaps by this IoU, best first; and each box's group."""
     order = np.argsort(-scores, kind="stable")
-    return order[cluster(boxes[order], overlap, True) == np.arange(len(order))]
+    leaders = cluster(boxes[order], overlap, True)
+    leads, group = leaders == np.arange(len(order)), np.empty_like(order)
+    group[order] = np.cumsum(leads)[leaders] - 1
+    return order[leads], group
 
 
 def _means(

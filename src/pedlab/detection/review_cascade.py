@@ -12,18 +12,19 @@ from pedlab.core.boxes import ASPECT, to_centres
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
 from pedlab.detection.column_trees import ColumnTrees
-from pedlab.detection.nms import leading
+from pedlab.detection.nms import groups_of
 from pedlab.features.pooled import PooledChannels
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
 from pedlab.parts import Moderate, NonEmpty, Part, Range
 
 EVIDENCE = "review", "coarse", "scan", "size"
-"""The last look's score; the first's; the scan's; and how tall the box is, 0..1."""
+"""A box's last score; the best coarse and scan scores of those merged in it; its height, 0..1."""
 
 # Before the first look, the second, and any later one: the IoU past which boxes are one, the score
 # that earns the look however large the crowd, and how many get it however small the image.
-_TURNS = (0.55, 3.0, 32), (0.6, 0.0, 16), (0.7, -2.0, 8)
+_TURNS = (0.65, 4.0, 64), (0.75, 1.0, 32), (0.8, 1.0, 16)
+_SHORTEST = 0.8  # of the least height that was asked for, as benchmarks allow
 _BATCH = 256  # boxes described at once, which bounds the memory on a large image
 
 _Amount = Annotated[Moderate, Range(above=0)]
@@ -34,14 +35,16 @@ def weighted_sum(evidence: np.ndarray, weights: ArrayLike) -> np.ndarray:
     return (evidence * np.asarray(weights)).sum(axis=1)
 
 
-def chosen(
-    turn: int, density: float, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
-) -> np.ndarray:
-    """The indices of the boxes that get a look, whose turn is counted from 0."""
-    same, likely, fewest = _TURNS[min(turn, len(_TURNS) - 1)]
-    leaders = leading(boxes, scores, same)
-    ration = int(density * math.prod(pyramid.size) / pyramid.min_height**2)
-    return leaders[: max(ration, fewest, np.count_nonzero(scores[leaders] > likely))]
+def grouped(turn: int, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Before a look, counted from 0: each group's best box, best first, and each box's group."""
+    return groups_of(boxes, scores, _TURNS[min(turn, len(_TURNS) - 1)][0])
+
+
+def ration(turn: int, density: float, pyramid: Pyramid, scores: np.ndarray) -> int:
+    """How many of the groups, which have these scores, get that look."""
+    _, likely, fewest = _TURNS[min(turn, len(_TURNS) - 1)]
+    squares = math.prod(pyramid.size) / pyramid.min_height**2
+    return max(int(density * squares), fewest, int(np.count_nonzero(scores > likely)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,20 +114,29 @@ class ReviewCascade(Part):
         """One box for each likely person, and a row of `EVIDENCE` for it."""
         if not len(boxes):
             return boxes, np.empty((0, len(EVIDENCE)))
-        seen = [scores]
+        evidence = np.column_stack([scores, scores, scores])
         for turn, density in enumerate(self.densities):
-            kept = chosen(turn, density, pyramid, boxes, scores)
-            boxes, scores = (self.fine if turn else self.coarse)(pyramid, boxes[kept])
-            seen = [*(each[kept] for each in seen[:2]), scores]
+            leaders, group = grouped(turn, boxes, evidence[:, 0])
+            boxes, merged = boxes[leaders], evidence[leaders]
+            for kind in (1, 2):
+                np.maximum.at(merged[:, kind], group, evidence[:, kind])
+            best = slice(ration(turn, density, pyramid, merged[:, 0]))
+            boxes[best], merged[best, 0] = (self.fine if turn else self.coarse)(
+                pyramid, boxes[best]
+            )
+            if turn == 0:
+                merged[:, 1] = merged[:, 0]
+            # Those that had a fine look before keep its score, and the others are given up.
+            boxes, evidence = (boxes, merged) if turn > 1 else (boxes[best], merged[best])
         size = np.maximum(1 - pyramid.features.window.person_height / boxes[:, 3], 0)
-        evidence = np.column_stack([scores, seen[1], seen[0], size])
-        return self._framed(boxes, evidence, pyramid.size[::-1])
+        return self._framed(pyramid, boxes, np.column_stack([evidence, size]))
 
     def _framed(
-        self, boxes: np.ndarray, evidence: np.ndarray, size: tuple[int, ...]
+        self, pyramid: Pyramid, boxes: np.ndarray, evidence: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Those whose centre is in the frame, cut to it."""
+        """Those that are tall enough and whose centre is in the frame, cut to it."""
         centres, reach = to_centres(boxes)[:, :2], boxes[:, 3:] * [self.aspect / 2, 0.5]
-        inside = ((centres > 0) & (centres < size)).all(axis=1)
+        size, tall = pyramid.size[::-1], boxes[:, 3] >= _SHORTEST * pyramid.min_height
+        kept = tall & ((centres > 0) & (centres < size)).all(axis=1)
         corners, ends = np.maximum(centres - reach, 0), np.minimum(centres + reach, size)
-        return np.hstack([corners, ends - corners])[inside], evidence[inside]
+        return np.hstack([corners, ends - corners])[kept], evidence[kept]

@@ -8,6 +8,7 @@ from pedlab.calibration.unlabelled import platt_for_scenes
 from pedlab.core.rules import Rules
 from pedlab.core.scenes import Dataset, Scene
 from pedlab.detection.detector import Detector
+from pedlab.detection.review_cascade import ReviewCascade
 from pedlab.detection.tables import detect_scenes
 from pedlab.recipes.caveats import data_caveat
 from pedlab.recipes.holdout import Holdout
@@ -46,5 +47,7 @@ def calibrated(
     threads: int = 1,
 ) -> Detector:
     """`detector`, with the probabilities of a model like it that never saw the hold-out."""
-    platt = platt_for_scenes(*held_out_detections(holdout_model, dataset, holdout, threads))
+    # A review's weights come from a logistic regression, so its scores are log-odds already.
+    slope = 1 if isinstance(holdout_model.review, ReviewCascade) else None
+    platt = platt_for_scenes(*held_out_detections(holdout_model, dataset, holdout, threads), slope)
     return replace(detector, calibrator=platt, trained_on=data_caveat(dataset, scale))

@@ -8,12 +8,16 @@ from pedlab.detection.box_regression import moved
 
 def rephotographed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Softer or sharper, with other tones, and half of the time compressed."""
-    blurred, softness = cv2.GaussianBlur(image, (0, 0), 0.9), rng.uniform(-0.8, 0.8)
-    image = retoned(cv2.addWeighted(image, 1 - softness, blurred, softness, 0), rng)
+    image = retoned(sharpened(image, rng.uniform(-0.8, 0.8)), rng)
     if rng.random() < 0.5:
         quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))
         image = np.asarray(cv2.imdecode(cv2.imencode(".jpg", image, quality)[1], cv2.IMREAD_COLOR))
     return image
+
+
+def sharpened(image: np.ndarray, amount: float) -> np.ndarray:
+    """By an unsharp mask. An amount from -1 to 0 softens it."""
+    return cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), 0.85), -amount, 0)
 
 
 def retoned(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:

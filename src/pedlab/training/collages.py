@@ -16,7 +16,7 @@ from pedlab.core.scenes import Scene
 from pedlab.features.acf import Acf
 from pedlab.features.pyramid import Pyramid
 from pedlab.parts import Count, NonNegative, Part, Share
-from pedlab.training.augmentation import jittered, leaning, rephotographed
+from pedlab.training.augmentation import jittered, leaning, rephotographed, sharpened
 from pedlab.training.sampling import background_views
 from pedlab.training.views import View, views_of
 
@@ -39,6 +39,8 @@ class Collages(Part):
     """Of the people, those with a piece of background in front of them."""
     close_share: Share = 0.1
     """Those who stand partly in front of their neighbour."""
+    sharpening: NonNegative = 1.0
+    """The most that a person gets. Crops are softer than the photographs that they came from."""
     jitter: NonNegative = 0.0
     """Of their boxes, in heights. A scan's windows seldom fit a person exactly."""
 
@@ -88,7 +90,8 @@ class Collages(Part):
         background = cv2.resize(background, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_CUBIC)
         canvas, close = background.copy(), abs(np.diff(centres[:, 0], prepend=-99)) < 50
         for person, centre, is_close in zip(cast, centres, close, strict=True):
-            _paste(canvas, leaning(person, rng), _OUTLINE if is_close else _FRAME, centre)
+            piece = sharpened(leaning(person, rng), rng.uniform(0, self.sharpening))
+            _paste(canvas, piece, _OUTLINE if is_close else _FRAME, centre)
             if rng.random() < self.hidden_share:
                 _hide(canvas, background, centre, rng)
         if zoom < 1:

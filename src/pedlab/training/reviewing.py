@@ -12,7 +12,7 @@ from pedlab.core.parallel import thread_map
 from pedlab.core.scenes import Scene
 from pedlab.detection.box_regression import BoxRegression, moved, moves_between
 from pedlab.detection.detector import Detector
-from pedlab.detection.review_cascade import Look, ReviewCascade, chosen
+from pedlab.detection.review_cascade import Look, ReviewCascade, grouped, ration
 from pedlab.features.pyramid import Pyramid
 from pedlab.parts import Count, Part, PositiveShare, Share
 from pedlab.training.augmentation import jittered, rephotographed
@@ -112,9 +112,10 @@ class Reviewing(Part):
         pyramid, boxes, scores = proposer.scan(image)
         most, found = self.per_image * (1 if view.scene.exhaustive else 2), []
         for turn, training in enumerate((self.coarse, self.fine)):
-            kept, parts = chosen(turn, _DENSITIES[turn], pyramid, boxes, scores), _parts(scene, rng)
-            boxes = np.vstack([boxes[kept], parts])
-            scores = np.r_[scores[kept], np.zeros(len(parts))]
+            kept, guessed = grouped(0, boxes, scores)[0], _misplaced(scene, rng)
+            kept = kept[: ration(turn, _DENSITIES[turn], pyramid, scores[kept])]
+            boxes = np.vstack([boxes[kept], guessed])
+            scores = np.r_[scores[kept], np.zeros(len(guessed))]
             negative = is_misplaced(boxes, scene) | scene.exhaustive & is_background(boxes, scene)
             columns = training.channels.columns(pyramid, boxes)
             if looks:
@@ -168,8 +169,11 @@ def _hardest(found: Sequence[Scored], count: int) -> np.ndarray:
     return np.vstack([X[scores >= least] for X, scores in found])
 
 
-def _parts(scene: Scene, rng: np.random.Generator) -> np.ndarray:
-    """Boxes on legs and torsos. The cascade has learnt to reject these people's, not others'."""
-    low, high = (-0.08, -0.32, np.log(0.4)), (0.08, 0.32, np.log(0.62))
-    boxes = moved(scene.people, rng.uniform(low, high, (len(scene.people), 3)))
+def _misplaced(scene: Scene, rng: np.random.Generator) -> np.ndarray:
+    """Boxes far too small and far too large. The cascade rejects these people's, not others'."""
+    people = scene.people.repeat(2, axis=0)
+    growth = rng.uniform(0.45, 0.9, len(people)) * np.resize([-1, 1], len(people))
+    room = abs(np.expm1(growth)) / 2 + 0.03
+    shifts = rng.uniform(-1, 1, (2, len(people))) * [0.25 * room, room]
+    boxes = moved(people, np.column_stack([*shifts, growth]))
     return boxes[is_misplaced(boxes, scene) & (boxes[:, 3] > _SMALLEST_PART)]

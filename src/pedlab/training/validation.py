@@ -91,7 +91,7 @@ class Validation:
     def fit_weights(self, used: np.ndarray) -> np.ndarray:
         """The likeliest weights for the kinds of evidence in a mask. The others get none."""
         weights, evidence = np.eye(len(used))[used.argmax()], np.vstack(self.evidence)
-        for _ in range(_REFITS if used.sum() > 1 else 0):
+        for _ in range(_REFITS):
             matches, scores = self._counted(weights), weighted_sum(evidence, weights)
             # A detection is known by its score. Those that suppression marked down are left out.
             _, found, rows = np.intersect1d(matches.score, scores, return_indices=True)
