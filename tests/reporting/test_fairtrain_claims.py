@@ -45,3 +45,12 @@ def test_weights_must_win_back_half_of_what_the_noise_cost(weighed, verdict):
     }
     harm, repair = claims_of_seed("0", scored, {}, {}, {}, {}, {})
     assert (harm.verdict, repair.verdict) == ("holds", verdict)
+
+
+def test_a_later_seed_passes_over_rows_that_keep_to_the_first():
+    both = {seed: SimpleNamespace(estimate=between(0.2, 0.4)) for seed in "01"}
+    first = {"0": both["0"]}
+    scored = {"run1": both, "run4": both, "uniform": first}
+    curves, survivors = {"run6_lamr": both, "run8_lamr": first}, {"run11_recall": first}
+    claims = claims_of_seed("1", scored, curves, survivors, {}, {}, {})
+    assert [claim.statement for claim in claims] == ["EM helps AdaBoost"]

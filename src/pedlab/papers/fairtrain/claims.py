@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ LITTLE = 0.02
 """The LAMR that "little" may reach: about what ACF varies by between seeds."""
 _ROUGHLY = 0.15  # of a figure that the paper gives as approximate
 
+_Result = TypeVar("_Result")
 _Effect = Callable[[np.ndarray], np.ndarray]
 """From (rows, samples) LAMRs to (samples,)."""
 
@@ -106,14 +108,14 @@ def claims_of_seed(
     text: Mapping[str, float],
 ) -> Iterator[Claim]:
     """Results are by row, then by seed. `facts` are those of training the row with `survivors`."""
-    lamrs = {row: seeds[seed].estimate for row, seeds in scored.items() if seed in seeds}
+    lamrs = {row: each.estimate for row, each in _of_seed(scored, seed).items()}
     yield from lamr_claims(lamrs, {row: paper.get(row, {}).get("lamr", np.nan) for row in lamrs})
-    if len(curves) == 2:
-        boosted, em = (seeds[seed] for seeds in curves.values())
+    if len(both := _of_seed(curves, seed)) == 2:
+        boosted, em = both.values()
         yield from threshold_claims(boosted, em, text)
-    for seeds in survivors.values():
+    for left in _of_seed(survivors, seed).values():
         tomek_share = facts["negatives in Tomek links"] / facts["negatives"]
-        yield from cascade_claims(seeds[seed], tomek_share, text)
+        yield from cascade_claims(left, tomek_share, text)
     for statement, (wording, before, after) in _OWN_CLAIMS.items():
         if {before, after} <= lamrs.keys():
             gain = lamrs[before] - lamrs[after]
@@ -123,6 +125,11 @@ def claims_of_seed(
         effect = "the mean of run 4 and noisy minus out of bag, LAMR points"
         statement = "Ours: Out-of-bag weights win back half of that"
         yield Claim(statement, effect, halfway - lamrs["out_of_bag"], None, 100)
+
+
+def _of_seed(results: Mapping[str, Mapping[str, _Result]], seed: str) -> dict[str, _Result]:
+    """Without the rows that keep to the first seed, if this is another."""
+    return {row: seeds[seed] for row, seeds in results.items() if seed in seeds}
 
 
 def lamr_claims(lamrs: Mapping[str, Estimate], paper: Mapping[str, float]) -> Iterator[Claim]:
