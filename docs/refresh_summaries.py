@@ -18,25 +18,16 @@ Summary = tuple[Sheet, list[Path]]
 SHIPPED = {  # where each model was scored
     "best": ("best/table", "seed == '0'"),
     "acf": ("acf/table", "experiment == 'acf' and seed == '0'"),
-    "hog": ("fairtrain/ablations", "row == 'mined_hog'"),
+    "hog": ("fairtrain/seeds", "row == 'repaired_hog' and seed == '0'"),
 }
 HEADLINES = {
     "FairTrain's baseline, LAMR (%)": ("fairtrain/table1", "run == '1'"),
-    "FairTrain in full under the plainest reading, LAMR (%)": (
-        "fairtrain/table1",
-        "run == '11' and objective == 'recall'",
-    ),
+    "Its plain cascade, LAMR (%)": ("fairtrain/table1", "run == '2'"),
+    "FairTrain in full, LAMR (%)": ("fairtrain/table1", "run == '11' and objective == 'recall'"),
     **{
-        f"Its {name} cascade under the best reading within the text, LAMR (%)": (
-            "fairtrain_readings/best",
-            f"chosen == 'Best within the text' and quantity == 'LAMR of run {run}, test (%)'",
-        )
-        for name, run in (("plain", 2), ("balanced", 6))
+        f"FairTrain repaired, with {name}, LAMR (%)": ("fairtrain/ablations", f"row == '{row}'")
+        for name, row in (("HOG", "repaired_hog"), ("HOG+LBP", "repaired_hog_lbp"))
     },
-    "HOG+LBP with mined negatives and deeper trees instead, LAMR (%)": (
-        "fairtrain/ablations",
-        "row == 'mined_hog_lbp'",
-    ),
     "Introspective Classification's MSE, ACF with Platt scaling": (
         "introspective/table1",
         "detector == 'adaboost' and correction == 'platt' and metric == 'introspective_mse'",
