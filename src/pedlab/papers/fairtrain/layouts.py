@@ -80,17 +80,17 @@ def table2(text: pd.DataFrame) -> Sheet:
 
 
 def training(text: pd.DataFrame) -> Sheet:
-    """A panel for each step of training, with a row for each run."""
+    """A panel for each step of training and each seed, with a row for each run."""
     parts = text["quantity"].str.extract(r"(?:(?P<step>[^:]+): )?(?P<quantity>.*)").fillna("")
     of_rejector = parts["step"].str.startswith("rejector")
     steps = parts["step"].replace({"": "samples", "final": "final classifier"})
     titles = steps.mask(of_rejector, "Rejectors: " + parts["quantity"]).map(label)
+    titles += ", seed " + text["seed"]
     across = parts["quantity"].mask(of_rejector, parts["step"]).map(label)
     text = text.assign(row=text["row"].map(label))
-    keys = {"row": "Row", "seed": "Seed"}
     return Sheet(
         [
-            Panel(pivot(rows, keys, across[rows.index], rows["measured"]), title)
+            Panel(pivot(rows, {"row": "Row"}, across[rows.index], rows["measured"]), title)
             for title, rows in text.groupby(titles, sort=False)
         ]
     )
