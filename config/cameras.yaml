@@ -11,7 +11,16 @@ cameras:
     box_style: {about: Box style alone, seeds: [0], settings: {steps: [box style]}}
     trained: {about: Trained, seeds: &seeds [0, 1, 2]}
     model_labelled: {about: "Trained, model-labelled", seeds: *seeds, method: model_labelled}
+    scratch: {about: From scratch, seeds: *seeds, method: scratch}
     labeller: {about: The labeller (YOLOX-nano), seeds: [0], method: labeller}
 
   trials:  # on `train` alone
+    before: {about: Before, seeds: [0], settings: {steps: []}}
     defaults: {about: The defaults, seeds: *seeds}
+    two_fine_looks: {about: "Quicker search, with two fine looks", seeds: *seeds, settings: {reviewed: [64, 16, 12]}}
+    unhurried:
+      about: Without the steps for speed
+      seeds: *seeds
+      settings: {steps: &unhurried [box style, box fit, looks]}
+    whole_moves: {about: "The same, with whole moves", seeds: *seeds, settings: {steps: *unhurried, reach: 1}}
+    light_trees: {about: "The same, with trees at 0.3", seeds: *seeds, settings: {steps: *unhurried, weight: 0.3}}

@@ -33,5 +33,5 @@ class Adapting(Part):
     """How far the trees' scores spread, over how far the detector's own do."""
     scale_step: Count = 2
     """The quicker search scans one scale in so many."""
-    reviewed: Annotated[tuple[Count, ...], NonEmpty()] = (64, 16, 12)
-    """It gives each look of the review to so many boxes a frame."""
+    reviewed: Annotated[tuple[Count, ...], NonEmpty()] = (64, 24)
+    """It gives each look of the review to so many boxes a frame, or more if they score well."""

@@ -1,6 +1,5 @@
 """The steps that save time: learning how little of a camera's view needs a look."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,8 +14,8 @@ from pedlab.detection.camera import Camera
 from pedlab.detection.detector import Detector
 from pedlab.detection.perspective import Perspective
 from pedlab.detection.review_cascade import ReviewCascade
-from pedlab.features.pyramid import SCALES_PER_OCTAVE, first_step
 
+_REGARDLESS_OF_SIZE = 1e-6  # a density so low that the fewest boxes always count
 _MOST_BOXES = 1000  # the fit compares all pairs
 _FEWEST_BOXES = 20
 _FLATTEST = 1e-3
@@ -51,7 +50,10 @@ def spared(
         )
         cameras = banded if keeps("heights by row", banded) else cameras
     if "quicker search" in settings.steps and isinstance(detector.review, ReviewCascade):
-        quicker = [with_quicker_search(each, detector, settings) for each in cameras]
+        # The review moves boxes onto their people, and so makes up for the scales left out.
+        densities = (_REGARDLESS_OF_SIZE,) * len(settings.reviewed)
+        review = replace(detector.review, densities=densities, fewest=settings.reviewed)
+        quicker = [replace(c, scale_step=settings.scale_step, review=review) for c in cameras]
         cameras = quicker if keeps("quicker search", quicker) else cameras
     return seen_through(cameras)
 
@@ -73,14 +75,3 @@ def with_heights(camera: Camera, boxes: np.ndarray, min_height: float) -> Camera
         perspective=Perspective(intercept, slope, *bounds, np.percentile(feet, 99), most),
         min_height=max(min_height, _FARTHER * least),
     )
-
-
-def with_quicker_search(camera: Camera, detector: Detector, settings: Adapting) -> Camera:
-    """A review moves boxes onto their people, and so makes up for the scales that are left out."""
-    assert isinstance(detector.review, ReviewCascade)
-    window = detector.features.window
-    step = first_step(window, camera.min_height or detector.shortest)
-    squares = math.prod(camera.size) / (window.person_height * 2 ** (step / SCALES_PER_OCTAVE)) ** 2
-    densities = tuple((boxes + 0.5) / squares for boxes in settings.reviewed)
-    review = replace(detector.review, densities=densities)
-    return replace(camera, scale_step=settings.scale_step, review=review)

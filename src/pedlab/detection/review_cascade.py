@@ -16,14 +16,15 @@ from pedlab.detection.nms import groups_of
 from pedlab.features.pooled import PooledChannels
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
-from pedlab.parts import Moderate, NonEmpty, Part, Range
+from pedlab.parts import Count, Moderate, NonEmpty, Part, Range
 
 EVIDENCE = "review", "coarse", "scan", "size"
 """A box's last score; the best coarse and scan scores of those merged in it; its height, 0..1."""
 
-# Before the first look, the second, and any later one: the IoU past which boxes are one, the score
-# that earns the look however large the crowd, and how many get it however small the image.
-_TURNS = (0.65, 4.0, 64), (0.75, 1.0, 32), (0.8, 1.0, 16)
+# Before the first look, the second, and any later one: the IoU past which boxes are one, and the
+# score that earns the look however large the crowd.
+_TURNS = (0.65, 4.0), (0.75, 1.0), (0.8, 1.0)
+_FEWEST = 64, 32, 16
 _SHORTEST = 0.8  # of the least height that was asked for, as benchmarks allow
 _BATCH = 256  # boxes described at once, which bounds the memory on a large image
 
@@ -40,11 +41,17 @@ def grouped(turn: int, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarra
     return groups_of(boxes, scores, _TURNS[min(turn, len(_TURNS) - 1)][0])
 
 
-def ration(turn: int, density: float, pyramid: Pyramid, scores: np.ndarray) -> int:
+def ration(
+    turn: int,
+    density: float,
+    pyramid: Pyramid,
+    scores: np.ndarray,
+    fewest: tuple[int, ...] = _FEWEST,
+) -> int:
     """How many of the groups, which have these scores, get that look."""
-    _, likely, fewest = _TURNS[min(turn, len(_TURNS) - 1)]
+    likely, least = _TURNS[min(turn, len(_TURNS) - 1)][1], fewest[min(turn, len(fewest) - 1)]
     squares = math.prod(pyramid.size) / pyramid.min_height**2
-    return max(int(density * squares), fewest, int(np.count_nonzero(scores > likely)))
+    return max(int(density * squares), least, int(np.count_nonzero(scores > likely)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +99,8 @@ class ReviewCascade(Part):
     """Of each kind of `EVIDENCE` in the final score."""
     aspect: _Amount = ASPECT
     """The width of the final boxes over their height, before the frame cuts them."""
+    fewest: Annotated[tuple[Count, ...], NonEmpty()] = _FEWEST
+    """Boxes that get each look however small the image. The last number holds for later looks."""
 
     def __call__(
         self, pyramid: Pyramid, boxes: np.ndarray, scores: np.ndarray
@@ -120,7 +129,7 @@ class ReviewCascade(Part):
             boxes, merged = boxes[leaders], evidence[leaders]
             for kind in (1, 2):
                 np.maximum.at(merged[:, kind], group, evidence[:, kind])
-            best = slice(ration(turn, density, pyramid, merged[:, 0]))
+            best = slice(ration(turn, density, pyramid, merged[:, 0], self.fewest))
             boxes[best], merged[best, 0] = (self.fine if turn else self.coarse)(
                 pyramid, boxes[best]
             )

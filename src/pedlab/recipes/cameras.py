@@ -10,6 +10,7 @@ from typing import Any
 from pedlab.adaptation.adapting import adapt
 from pedlab.adaptation.frames import read_frames
 from pedlab.adaptation.model_labels import CONFIDENT, model_labelled
+from pedlab.adaptation.outcome import Outcome
 from pedlab.adaptation.scratch import from_scratch
 from pedlab.adaptation.trial import lamr_of
 from pedlab.adaptation.workers import Workers
@@ -40,7 +41,7 @@ class CameraRow:
         dataset = scored_frames(self.folder, "test", self.least_height)
         if self.row.get("method") == "labeller":
             return lamr_of(match_test(dataset, read_results(self.labels / "test.csv", dataset)))
-        return lamr_on(dataset, self._trained(self._frames(), seed), self.threads)
+        return lamr_on(dataset, self._trained(self._frames(), seed).detector, self.threads)
 
     def validated(self, seed: int) -> Estimate:
         """The LAMR on `train`, cross-validated.
@@ -49,9 +50,9 @@ class CameraRow:
         """
         frames = self._frames()
         if self.row.get("method") != "model_labelled":
-            return adapt(self.start, frames, seed=seed, **self._arguments).after
+            return self._trained(frames, seed).after
         true, half = read_frames(self.folder / "train"), len(frames.train) // 2
-        detector = self._trained(replace(frames, train=frames.train[:half]), seed)
+        detector = self._trained(replace(frames, train=frames.train[:half]), seed).detector
         return lamr_on(replace(true, test=true.train[half:]), detector, self.threads)
 
     @property
@@ -65,9 +66,9 @@ class CameraRow:
         results = partial(read_results, self.labels / "train.csv")
         return model_labelled(self.folder / "train", results, self.row.get("confident", CONFIDENT))
 
-    def _trained(self, frames: Dataset, seed: int) -> Detector:
+    def _trained(self, frames: Dataset, seed: int) -> Outcome:
         train = from_scratch if self.row.get("method") == "scratch" else adapt
-        return train(self.start, frames, seed=seed, **self._arguments).detector
+        return train(self.start, frames, seed=seed, **self._arguments)
 
 
 def scored_frames(folder: Path, split: str, least_height: float) -> Dataset:
