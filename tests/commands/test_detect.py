@@ -35,7 +35,7 @@ def find_red(image, min_height):
 
 @pytest.fixture(autouse=True)
 def detector(monkeypatch):
-    detector = SimpleNamespace(detect=find_red, calibrator=object(), features=Acf())
+    detector = SimpleNamespace(detect=find_red, calibrator=object(), features=Acf(), review=None)
     monkeypatch.setattr(pedlab, "load_detector", lambda _: detector)
     return detector
 

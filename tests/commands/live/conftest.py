@@ -239,7 +239,7 @@ def detector(monkeypatch):
         rows = [(*box, 5, 0.9) for box in boxes]
         return np.rec.fromarrays(np.transpose(rows), names="x,y,w,h,score,probability")
 
-    detector = SimpleNamespace(detect=detect, calibrator=object(), features=Acf())
+    detector = SimpleNamespace(detect=detect, calibrator=object(), features=Acf(), review=None)
     monkeypatch.setattr(pedlab, "load_detector", lambda *_: detector)
     return detector
 
