@@ -6,6 +6,7 @@ import numpy as np
 from numpy import uint64
 
 from pedlab.learners.boosted_trees import BoostedTrees
+from pedlab.native.aligned import aligned_empty
 from pedlab.native.jit import kernel
 from pedlab.native.shorts import SHORTS, filled, if_greater, load, store, zeros
 
@@ -36,8 +37,7 @@ class ColumnTrees:
     def __call__(self, columns: np.ndarray) -> np.ndarray:
         """A score for each column of (features, a multiple of `SHORTS`) bytes."""
         sums = np.zeros(columns.shape[1], np.int64)
-        heap = np.empty(2 * self.leaves.shape[1] * SHORTS + SHORTS, np.int16)
-        heap = heap[-heap.ctypes.data % 64 // 2 :]  # on a cache line
+        heap = aligned_empty((2 * self.leaves.shape[1] * SHORTS,), np.int16)
         _add_leaves(columns, self.features, self.thresholds, self.leaves, heap, sums)
         return sums * (self.unit / 2)
 

@@ -130,9 +130,8 @@ class ReviewCascade(Part):
             for kind in (1, 2):
                 np.maximum.at(merged[:, kind], group, evidence[:, kind])
             best = slice(ration(turn, density, pyramid, merged[:, 0], self.fewest))
-            boxes[best], merged[best, 0] = (self.fine if turn else self.coarse)(
-                pyramid, boxes[best]
-            )
+            look = self.fine if turn else self.coarse
+            boxes[best], merged[best, 0] = look(pyramid, boxes[best])
             if turn == 0:
                 merged[:, 1] = merged[:, 0]
             # Those that had a fine look before keep its score, and the others are given up.

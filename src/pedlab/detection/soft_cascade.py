@@ -1,6 +1,7 @@
 """Boosted trees that give up on a window as soon as its running score is low."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -29,4 +30,8 @@ class SoftCascade(Part):
         self, maps: np.ndarray, offsets: np.ndarray, grid: tuple[int, int]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The starts and scores of the windows that stay above the floor to the last tree."""
-        return scan_trees(self.trees, maps, offsets, np.ones(grid, bool), self.drift, self.floor)
+        return scan_trees(self._drifted, maps, offsets, np.ones(grid, bool), self.floor)
+
+    @cached_property
+    def _drifted(self) -> BoostedTrees:
+        return replace(self.trees, leaves=self.trees.leaves + np.float32(self.drift))

@@ -29,12 +29,11 @@ def scan_trees(
     maps: np.ndarray,
     offsets: np.ndarray,
     alive: np.ndarray,
-    drift: float = 0.0,
     floor: float = -np.inf,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The starts and scores of the `alive` windows whose running score stays above `floor`."""
     arrays = map(np.ascontiguousarray, (trees.features, trees.thresholds, trees.leaves))
-    return _scan(maps, offsets, alive, *arrays, float32(drift), float32(floor))
+    return _scan(maps, offsets, alive, *arrays, float32(floor))
 
 
 @kernel
@@ -45,17 +44,14 @@ def _scan(
     features: np.ndarray,
     thresholds: np.ndarray,
     leaves: np.ndarray,
-    drift: float32,
     floor: float32,
 ) -> tuple[np.ndarray, np.ndarray]:
     rows, columns = alive.shape
-    nodes, drifted = np.empty(features.shape, uint32), np.empty(leaves.shape, float32)
+    nodes = np.empty(features.shape, uint32)
     farthest = uint32(0)
     for i in range(nodes.size):
         nodes.flat[i] = offsets[uint64(features.flat[i])]
         farthest = max(farthest, nodes.flat[i])
-    for i in range(drifted.size):
-        drifted.flat[i] = leaves.flat[i] + drift
     has_room = int(farthest) + (rows - 1) * maps.shape[2] + columns + LANES <= maps.size
     buffer, wanted = maps.ravel() if has_room else _with_room(maps), _with_room(alive)
     scratch = np.empty(2 * leaves.shape[1] * LANES, float32)
@@ -72,13 +68,13 @@ def _scan(
             while tree < len(leaves) and any_above(lowest, floors):
                 if features.shape[1] == 3 and tree + _TOGETHER <= len(leaves):
                     for k in range(_TOGETHER):
-                        leaf = shallow_leaf(buffer, start, nodes, thresholds, drifted, tree + k)
+                        leaf = shallow_leaf(buffer, start, nodes, thresholds, leaves, tree + k)
                         total = add(total, leaf)
                         lowest = minimum(lowest, total)
                     tree += _TOGETHER
                 else:
                     leaf = _any_leaf(
-                        buffer, start, nodes, thresholds, drifted, uint64(tree), scratch
+                        buffer, start, nodes, thresholds, leaves, uint64(tree), scratch
                     )
                     total = add(total, leaf)
                     lowest = minimum(lowest, total)

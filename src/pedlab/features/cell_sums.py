@@ -4,11 +4,14 @@ All is whole numbers, so every CPU gives the same sums. A patch lies column by c
 and bottom rows take the far ends of the neighbouring columns for their neighbours.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy import int16
 
 from pedlab.features.patches import WHITE, cut
 from pedlab.features.window import STRIDE as CELL
+from pedlab.native.aligned import aligned_empty
 from pedlab.native.jit import kernel
 from pedlab.native.shorts import (
     SHORTS,
@@ -45,10 +48,12 @@ _COSINES, _SINES = (np.round(32767 * turn(_ANGLES)).astype(int16) for turn in (n
 _BORDER = max(REACHES) + 1  # columns beside the grey patch
 
 
-def sum_cells(image: np.ndarray, places: np.ndarray, out: np.ndarray, chosen: np.ndarray) -> None:
-    """Fill the `chosen` entries of (boxes, columns, channels, rows) int16, from their `places`.
+def sum_cells(
+    octave: Callable[[int], np.ndarray], halvings: np.ndarray, places: np.ndarray, out: np.ndarray
+) -> None:
+    """Fill (boxes, columns, channels, rows) int16, from each box's place in its halving.
 
-    See `cut` for the image and the places.
+    See `cut` for the images that `octave` gives, and for the places.
     """
     width, height = CELL * out.shape[1], CELL * out.shape[3]
     pitch = 6 * width + 2 * SHORTS
@@ -57,13 +62,16 @@ def sum_cells(image: np.ndarray, places: np.ndarray, out: np.ndarray, chosen: np
     planes = _scratch(3 * (width + 2 * _BORDER) * height, int16).reshape(3, -1, height)
     # Whole planes of channels would lie a page apart, and crowd each other out of the cache.
     sums = _scratch(CHANNELS * width // CELL * height, int16).reshape(-1, CHANNELS, height)
-    _sum_cells(image, places, out, chosen, patch, blended, turned, planes, sums)
+    for count in set(halvings.tolist()):
+        (chosen,) = np.nonzero(halvings == count)
+        _sum_cells(octave(count), places, out, chosen, patch, blended, turned, planes, sums)
 
 
 def _scratch(size: int, kind: type) -> np.ndarray:
     """It starts on a cache line, and has zeros to read before and after it."""
-    block: np.ndarray = np.zeros(size + 4 * SHORTS, kind)
-    return block[SHORTS + -block.ctypes.data % 64 // block.itemsize :][:size]
+    block = aligned_empty((size + 4 * SHORTS,), kind)
+    block.fill(0)
+    return block[2 * SHORTS :][:size]
 
 
 @kernel

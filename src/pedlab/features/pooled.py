@@ -24,6 +24,7 @@ from pedlab.features.cell_sums import (
 )
 from pedlab.features.pyramid import Pyramid
 from pedlab.features.window import PersonHeight, Side
+from pedlab.native.aligned import aligned_empty
 from pedlab.native.fixed_point import TILE, transpose_tile
 from pedlab.native.jit import kernel
 from pedlab.native.shorts import SHORTS, load, ratio, root, store
@@ -93,15 +94,15 @@ class PooledChannels(Part):
     def columns(self, pyramid: Pyramid, boxes: np.ndarray) -> np.ndarray:
         """(length, n or more) uint8: a column for each box, and then junk to fill a vector."""
         across, down = self.width // CELL, self.height // CELL
-        cells = np.empty((-(-len(boxes) // TILE) * TILE, across, CHANNELS, down), np.int16)
+        cells = aligned_empty((-(-len(boxes) // TILE) * TILE, across, CHANNELS, down), np.int16)
         places = to_centres(boxes)
         places[:, 2] = boxes[:, 3] / self.person_height
         halvings = np.log2(np.maximum(places[:, 2], 1)).astype(int)
         places /= 2.0 ** halvings[:, None]
-        for count in set(halvings.tolist()):
-            sum_cells(pyramid.rows(count), places, cells, np.flatnonzero(halvings == count))
-        columns = np.empty((self.length, -(-len(cells) // SHORTS) * SHORTS), np.uint8)
-        scratch = np.empty((3, across, down, SHORTS), np.int16)
+        sum_cells(pyramid.rows, halvings, places, cells)
+        width = -(-len(cells) // SHORTS) * SHORTS
+        columns = aligned_empty((self.length, width), np.uint8)
+        scratch = aligned_empty((3, across, down, SHORTS), np.int16)
         _pool(cells, self._starts, columns, *scratch)
         return columns
 

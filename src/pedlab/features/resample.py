@@ -5,6 +5,7 @@ between the two passes.
 """
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,18 +35,35 @@ def to_fixed_point(planes: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> n
     return fixed[: planes.size].reshape(columns, channels, rows)
 
 
-@kernel
 def resample(
     fixed: np.ndarray, ratio: float, gains: np.ndarray, replicated: int, padding: tuple[int, int]
 ) -> np.ndarray:
     """(channels, rows, columns) uint8. Padding repeats the first channels and zeroes the rest."""
-    old_columns, channels, old_rows = fixed.shape
-    length = channels * old_rows
-    if min(old_columns, old_rows) < TAPS or length < RUN:
+    columns, channels, rows = fixed.shape
+    if min(columns, rows) < TAPS or channels * rows < RUN:
         raise ValueError("too few cells to resample")
-    first_row, row_weights = _taps(old_rows, ratio, padding[0])
-    first_column, column_weights = _taps(old_columns, ratio, padding[1])
-    rows, columns = len(first_row), len(first_column)
+    taps = *_known_taps(rows, ratio, padding[0]), *_known_taps(columns, ratio, padding[1])
+    return _resample(fixed, *taps, gains, replicated, padding)
+
+
+@lru_cache(1024)  # a video's frames all need the same
+def _known_taps(size: int, ratio: float, padding: int) -> tuple[np.ndarray, np.ndarray]:
+    return _taps(size, float(ratio), padding)
+
+
+@kernel
+def _resample(
+    fixed: np.ndarray,
+    first_row: np.ndarray,
+    row_weights: np.ndarray,
+    first_column: np.ndarray,
+    column_weights: np.ndarray,
+    gains: np.ndarray,
+    replicated: int,
+    padding: tuple[int, int],
+) -> np.ndarray:
+    _, channels, old_rows = fixed.shape
+    length, rows, columns = channels * old_rows, len(first_row), len(first_column)
 
     narrowed = np.empty((columns + TILE) * length, uint16)
     cells, across = fixed.ravel(), _fixed(column_weights, 1.0)

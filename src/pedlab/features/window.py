@@ -1,7 +1,7 @@
 """What the scan and the samplers need to know about any kind of feature."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Protocol
 
 import numpy as np
@@ -36,7 +36,10 @@ class Window(Part):
 
 
 class Features(Protocol):
-    """A window's descriptor is a fixed pattern of entries in uint8 maps of the whole image."""
+    """A window's descriptor is a fixed pattern of entries in uint8 maps of the whole image.
+
+    Features must be hashable, as a frozen dataclass is.
+    """
 
     @property
     def window(self) -> Window: ...
@@ -65,5 +68,10 @@ class Features(Protocol):
 
 def flat_offsets(features: Features, maps: np.ndarray) -> np.ndarray:
     """Where each feature lies in the flattened maps, from the window's corner."""
+    return _offsets(features, *maps.shape[1:])
+
+
+@lru_cache(256)  # a video's frames all need the same
+def _offsets(features: Features, rows: int, columns: int) -> np.ndarray:
     channel, row, column = features.layout
-    return (channel * maps.shape[1] + row) * maps.shape[2] + column
+    return (channel * rows + row) * columns + column
