@@ -25,7 +25,8 @@ best:
   reviews:
     standard: &review
       kind: reviewing
-      collages: &collages {kind: collages, copies: 6, small_share: 0.4}
+      collages: &collages {kind: collages, copies: 5}
+      copies: 3
       coarse:
         kind: look_training
         channels: {kind: pooled_channels, height: 64, width: 32, person_height: 48}
@@ -63,10 +64,10 @@ best:
     cascade: logitboost
     review: standard
     regression: true
-    densities: [2, 0.5, 0.25]
+    densities: [1.5, 0.5, 0.25]
     evidence: [review, coarse, scan, size]
     aspect: 0.38
-    suppression: {kind: soft_nms, overlap: 0.85, doubtful: 0.65, penalty: 3}
+    suppression: {kind: soft_nms, overlap: 0.55, of_union: true, doubtful: 0.65, covered: 0.85, penalty: 3}
     every_seed: true
   rows:
     cascade: {about: The cascade alone, review: null, suppression: *merging}
@@ -74,12 +75,12 @@ best:
       about: + a coarse look
       parent: cascade
       review: standard
-      densities: [2]
+      densities: [1.5]
       evidence: [review]
       aspect: 0.41
       suppression: {merge: 1.0}
-    one_look: {about: + a fine look, parent: coarse, densities: [2, 0.5]}
-    two_looks: {about: + a second, parent: one_look, densities: [2, 0.5, 0.25]}
+    one_look: {about: + a fine look, parent: coarse, densities: [1.5, 0.5]}
+    two_looks: {about: + a second, parent: one_look, densities: [1.5, 0.5, 0.25]}
     weighed: {about: + all the evidence, parent: two_looks, evidence: [review, coarse, scan, size]}
     whole: {about: + narrower boxes and soft suppression}
     unaugmented: {about: Without augmentation or occlusion, parent: whole, review: unaugmented, every_seed: false}
@@ -89,5 +90,5 @@ best:
     cascades:
       logitboost: {collages: {copies: 1}}
     reviews:
-      standard: {collages: {copies: 2}, early_shares: [0.25]}
+      standard: {collages: {copies: 2}, copies: 1, early_shares: [0.25]}
     compared: [cascade, whole]

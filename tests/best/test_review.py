@@ -80,6 +80,12 @@ def test_soft_suppression_drops_a_twin_and_doubts_a_neighbour():
     assert (kept[:, 0].tolist(), scores.tolist()) == ([0, 100, 12], [9, 5, 4])
 
 
+def test_by_union_a_box_within_a_far_larger_one_is_doubted_twice_and_kept():
+    boxes = np.array([[0, 0, 80, 200], [2, 0, 80, 200], [10, 10, 40, 100], [50, 0, 40, 100.0]])
+    kept, scores = SoftNms(0.55, of_union=True, covered=0.85)(boxes, np.array([9, 8, 7, 6.0]))
+    assert (kept[:, 0].tolist(), scores.tolist()) == ([0, 50, 10], [9, 3, 1])
+
+
 @pytest.mark.parametrize("look", ["coarse", "fine"])
 def test_a_look_moves_boxes_onto_unseen_people(review, streets, look):
     rng, gains = np.random.default_rng(0), []

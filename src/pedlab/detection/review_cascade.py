@@ -90,7 +90,7 @@ class ReviewCascade(Part):
 
     coarse: Look
     fine: Look
-    densities: Annotated[tuple[_Amount, ...], NonEmpty()] = (2.0, 0.5, 0.25)
+    densities: Annotated[tuple[_Amount, ...], NonEmpty()] = (1.5, 0.5, 0.25)
     """Boxes that get each look, for each square of the image as tall as the smallest people.
 
     The first look is the coarse one.

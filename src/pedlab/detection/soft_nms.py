@@ -5,13 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from pedlab.detection.nms import GreedyNms, best_first, cluster
-from pedlab.parts import (
-    Moderate,
-    Overlap,
-    Part,
-    Range,
-)
+from pedlab.detection.nms import best_first, cluster
+from pedlab.parts import Moderate, Overlap, Part, Range
 
 
 @dataclass(frozen=True)
@@ -23,8 +18,20 @@ class SoftNms(Part):
     doubtful: Overlap = 0.6
     """Past this, it loses `penalty` from its score."""
     penalty: Annotated[Moderate, Range(at_least=0)] = 3.0
+    of_union: bool = False
+    """Measure `overlap` as an IoU, so that a box far too large drops nobody within it."""
+    covered: Overlap = 1.0
+    """Past this, a box loses the penalty twice."""
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        boxes, scores = GreedyNms(self.overlap)(boxes, scores)
-        covered = cluster(boxes, self.doubtful, False) != np.arange(len(boxes))
-        return best_first(boxes, scores - self.penalty * covered)
+        boxes, scores = best_first(boxes, scores)
+        kept = ~_follows(boxes, self.overlap, self.of_union)
+        boxes, scores = boxes[kept], scores[kept]
+        doubts = _follows(boxes, self.doubtful, False).astype(int)
+        if self.covered < 1:
+            doubts[_follows(boxes, self.covered, False)] = 2
+        return best_first(boxes, scores - self.penalty * doubts)
+
+
+def _follows(boxes: np.ndarray, overlap: float, of_union: bool) -> np.ndarray:
+    return cluster(boxes, overlap, of_union) != np.arange(len(boxes))

@@ -31,15 +31,15 @@ class Collages(Part):
     """Each person, and their mirror image, is pasted several times onto scenes without people."""
 
     copies: Count
-    small_share: Share = 0.5
+    small_share: Share = 0.35
     """Of the collages, those shrunk by up to a half."""
-    augmented_share: Share = 0.5
+    augmented_share: Share = 0.35
     """Those that get another camera's sharpness, noise and tones."""
-    hidden_share: Share = 0.15
+    hidden_share: Share = 0.08
     """Of the people, those with a piece of background in front of them."""
-    close_share: Share = 0.1
+    close_share: Share = 0.05
     """Those who stand partly in front of their neighbour."""
-    sharpening: NonNegative = 1.0
+    sharpening: NonNegative = 0.8
     """The most that a person gets. Crops are softer than the photographs that they came from."""
     jitter: NonNegative = 0.0
     """Of their boxes, in heights. A scan's windows seldom fit a person exactly."""

@@ -55,6 +55,8 @@ class Reviewing(Part):
     """Of the negatives, those from the collages and the partly boxed scenes."""
     per_image: Count
     """Negatives for each look from one scene in one round, at most; from a collage, twice that."""
+    copies: Count = 3
+    """Jittered boxes round each person in the real scenes."""
 
     def train(
         self,
@@ -66,7 +68,7 @@ class Reviewing(Part):
         """A review of what `proposer` scans. `validation.tune` fits its weights afterwards."""
         collages = [View(scene, False) for scene in self.collages.make(scenes, rng)]
         peopled, each = _peopled(scenes, proposer, rng), partial(_each, rng=rng, threads=threads)
-        round_people = each(partial(self._round_people, proposer), [*peopled, *collages])
+        round_people = each(partial(self._round_people, proposer), peopled * self.copies + collages)
         positives, regressions = zip(*map(_people_and_regression, round_people), strict=True)
         del round_people
 

@@ -22,6 +22,7 @@ _SMALLEST_PERSON = 0.75  # of the model's height; smaller people are too blurred
 _BACKGROUND_OVERLAP = 0.1
 _PART_COVER = 0.6
 _PART_OVERLAP = 0.42  # safely under the 0.5 that makes a match
+_MISPLACED_OVERLAP = 0.37
 _CROP_ZOOMS = 1.4, 2.6
 
 
@@ -175,7 +176,7 @@ def is_misplaced(boxes: np.ndarray, scene: Scene) -> np.ndarray:
     aside = abs(to_centres(boxes)[:, :1] - to_centres(people)[:, 0])
     round_person = shared_areas(boxes, people) > _PART_COVER * areas(people).T
     on_person = ((aside < ASPECT / 2 * people[:, 3]) | round_person) & (overlaps > 0.05)
-    unmatched = (overlaps < _PART_OVERLAP).all(axis=1)
+    unmatched = (overlaps < _MISPLACED_OVERLAP).all(axis=1)
     return on_person.any(axis=1) & unmatched & _clear_of(boxes, scene.ignored)
 
 
