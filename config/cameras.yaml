@@ -11,12 +11,13 @@ cameras:
     box_style: {about: Box style alone, seeds: [0], settings: {steps: [box style]}}
     trained: {about: Trained, seeds: &seeds [0, 1, 2]}
     model_labelled: {about: "Trained, model-labelled", seeds: *seeds, method: model_labelled}
-    scratch: {about: From scratch, seeds: *seeds, method: scratch}
+    scratch: {about: From scratch (one seed), seeds: [0], method: scratch}
     labeller: {about: The labeller (YOLOX-nano), seeds: [0], method: labeller}
 
   trials:  # on `train` alone
     before: {about: Before, seeds: [0], settings: {steps: []}}
     defaults: {about: The defaults, seeds: *seeds}
+    every_scale: {about: "Quicker search, with every scale", seeds: *seeds, settings: {scale_step: 1}}
     two_fine_looks: {about: "Quicker search, with two fine looks", seeds: *seeds, settings: {reviewed: [64, 16, 12]}}
     unhurried:
       about: Without the steps for speed

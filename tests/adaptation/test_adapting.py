@@ -188,3 +188,13 @@ def test_only_a_step_for_speed_may_lose_anybody(frames, missed, for_speed, kept)
     assert trial.keeps("first", without(20))
     assert trial.keeps("second", without(missed), for_speed) == kept
     assert not Trial(without(20)).keeps("over the start", without(21), for_speed=True)
+
+
+def test_the_default_model_searches_a_fixed_camera_more_quickly(frames, camera, tmp_path):
+    pedlab.save(train_for_camera(frames).detector, tmp_path / "site.h5")
+    detector, best = pedlab.load_detector(tmp_path / "site.h5"), pedlab.load_detector()
+    assert detector.camera.scale_step == 2 and detector.camera.perspective
+    assert detector.camera.review.fewest == (64, 24) != best.review.fewest
+    assert lamr(matches_on_test(detector, camera)) < 0.15
+    image, _ = draw_street(np.random.default_rng(5), people=2)
+    assert np.array_equal(detector.detect(image), best.detect(image))

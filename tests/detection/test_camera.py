@@ -90,4 +90,4 @@ def test_a_cameras_own_review_sees_every_other_scale(acf):
         return boxes, scores
 
     replace(acf, camera=Camera((320, 240), scale_step=2, review=review)).detect(STREET)
-    assert sorted(heights) == [100, 119, 141, 168, 200, 238]
+    assert sorted(heights) == [109, 130, 154, 183, 218]

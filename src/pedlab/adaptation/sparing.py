@@ -32,30 +32,33 @@ def spared(
     folds: Folds,
     trial: Trial,
 ) -> list[Detector]:
-    """A fitted list, with the steps that save time."""
+    """A fitted list, with the most of the steps for speed that the camera can bear."""
 
     def seen_through(cameras: Sequence[Camera]) -> list[Detector]:
         return [replace(d, camera=c) for d, c in zip(fitted, cameras, strict=True)]
 
-    def keeps(name: str, cameras: Sequence[Camera]) -> bool:
-        found = folds.detect(f"Trying {name}", seen_through(cameras))
-        # A moving camera may yet come to places where these frames' economies would fail.
-        return trial.keeps(name, found, for_speed=camera.view is not None)
-
     cameras, detector = [camera] * len(fitted), fitted[-1]
+    plain, names, candidates = seen_through(cameras), [], {}
     if "heights by row" in settings.steps:
-        banded = folds.fit(
+        cameras = folds.fit(
             "Learning heights by row",
             lambda _, frames: with_heights(camera, examples.on_people(frames), detector.shortest),
         )
-        cameras = banded if keeps("heights by row", banded) else cameras
+        names += ["heights by row"]
+        candidates[", ".join(names)] = seen_through(cameras)
     if "quicker search" in settings.steps and isinstance(detector.review, ReviewCascade):
         # The review moves boxes onto their people, and so makes up for the scales left out.
         densities = (_REGARDLESS_OF_SIZE,) * len(settings.reviewed)
         review = replace(detector.review, densities=densities, fewest=settings.reviewed)
-        quicker = [replace(c, scale_step=settings.scale_step, review=review) for c in cameras]
-        cameras = quicker if keeps("quicker search", quicker) else cameras
-    return seen_through(cameras)
+        cameras = [replace(c, scale_step=settings.scale_step, review=review) for c in cameras]
+        names += ["quicker search"]
+        candidates[", ".join(names)] = seen_through(cameras)
+    # A moving camera may yet come to places where these frames' economies would fail.
+    is_fixed = camera.view is not None
+    for name, candidate in reversed(candidates.items()):
+        if trial.keeps(name, folds.detect(f"Trying {name}", candidate), for_speed=is_fixed):
+            return candidate
+    return plain
 
 
 def with_heights(camera: Camera, boxes: np.ndarray, min_height: float) -> Camera:

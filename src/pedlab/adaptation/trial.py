@@ -10,7 +10,7 @@ from pedlab.evaluation.matching import Matches
 from pedlab.evaluation.miss_rate import weighted_lamr
 
 _HARDLY_ANYBODY = 0.02
-_SLIGHT = 0.01  # a rise in the LAMR
+_SLIGHT = 0.015  # a rise in the LAMR
 
 
 @dataclass

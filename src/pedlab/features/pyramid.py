@@ -90,7 +90,7 @@ class Pyramid:
 
     `min_height` is that of the smallest people to look for, in pixels; by default, the window's.
     With `bands`, a level has only the rows that its people may be in, and no others are computed.
-    A `step` of 2 leaves out every other scale.
+    A `step` of 2 leaves out every other scale, beginning with the first and dearest.
 
     >>> from pedlab.features import Acf
     >>> pyramid = Pyramid(np.zeros((120, 160, 3), np.uint8), Acf())
@@ -134,7 +134,7 @@ class Pyramid:
         lowest = window.person_height - window.overhang
         narrowest = max(ASPECT * window.person_height, _NARROWEST) - 2 * window.overhang
         smallest = max(lowest / max(height, 1), narrowest / max(width, 1))
-        scales = map(_scale, count(self._first_step, self._step))
+        scales = map(_scale, count(self._first_step + self._step // 2, self._step))
         fitting = takewhile(lambda scale: scale >= smallest, scales)
         cropper = features if self._bands and isinstance(features, SharesCells) else None
         for computed, nearby in groupby(fitting, features.computed_scale):
