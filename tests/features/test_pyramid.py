@@ -108,7 +108,17 @@ def test_an_overhang_scans_the_image_as_if_its_border_were_replicated():
 
 
 @pytest.mark.parametrize("height", [50, 71, 100, 333])
-def test_an_overhang_gives_a_tight_crop_a_level_of_its_height(height):
-    crop = np.zeros((height, round(0.41 * height), 3), np.uint8)
+@pytest.mark.parametrize("aspect", [0.26, 0.41])
+def test_an_overhang_gives_a_tight_crop_a_level_of_its_height(height, aspect):
+    crop = np.zeros((height, round(aspect * height), 3), np.uint8)
     tallest = 50 / list(Pyramid(crop, Acf(64, 32, 50, 8)).levels())[-1].scale
     assert 0.9 * height < tallest < 1.2 * height
+
+
+@pytest.mark.parametrize("overhang", [4, 8, 16])
+def test_an_overhang_leaves_enough_cells_at_any_width(overhang):
+    for width in range(1, 140):
+        image = np.zeros((700, width, 3), np.uint8)
+        assert all(
+            min(each.grid) > 0 for each in Pyramid(image, Acf(64, 32, 50, overhang)).levels()
+        )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pedlab.adaptation.folds import Folds, Found
-from pedlab.core.boxes import areas
+from pedlab.core.boxes import areas, cut
 from pedlab.core.overlaps import intersections, overlaps
 from pedlab.core.scenes import Scene
 from pedlab.detection.detector import Detector
-from pedlab.detection.refinement import Refinement, cut, uncut
+from pedlab.detection.refinement import Refinement, uncut
 from pedlab.features.pooled import PooledChannels
 from pedlab.training.augmentation import jittered
 

@@ -29,7 +29,7 @@ def platt_for_scenes(
     """A detector's calibrator, from its detections on scenes that it was not trained on.
 
     Give the `slope` if surer labels have shown it. Those left unboxed are often the less clear
-    people, and that flattens the curve.
+    people, and that flattens the curve. Exhaustive scenes need no such help, and ignore it.
     """
     matches = match(scenes, detections, rules)
     exhaustive = all(scene.exhaustive for scene in scenes)

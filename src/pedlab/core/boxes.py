@@ -100,3 +100,9 @@ def ious(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     """(boxes, others) intersections over unions."""
     shared = shared_areas(boxes, others)
     return shared / (areas(boxes) + areas(others).T - shared)
+
+
+def cut(boxes: np.ndarray, size: ArrayLike) -> np.ndarray:
+    """What lies of (n, 4) boxes within a frame of this width and height."""
+    corners, ends = boxes[:, :2].clip(0, size), (boxes[:, :2] + boxes[:, 2:]).clip(0, size)
+    return np.hstack([corners, ends - corners])

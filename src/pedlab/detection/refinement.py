@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pedlab.core.boxes import ASPECT
+from pedlab.core.boxes import ASPECT, cut
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
 from pedlab.detection.nms import best_first, cluster
@@ -54,12 +54,6 @@ class Refinement(Part):
     def move(self, X: np.ndarray, boxes: np.ndarray) -> np.ndarray:
         """The boxes as the camera's labels would draw them, in the same order."""
         return moved(boxes, self.regression.moves(X)) if self.regression else boxes
-
-
-def cut(boxes: np.ndarray, size: ArrayLike) -> np.ndarray:
-    """What lies of (n, 4) boxes within a frame of this width and height."""
-    corners, ends = boxes[:, :2].clip(0, size), (boxes[:, :2] + boxes[:, 2:]).clip(0, size)
-    return np.hstack([corners, ends - corners])
 
 
 def uncut(boxes: np.ndarray, size: ArrayLike) -> np.ndarray:

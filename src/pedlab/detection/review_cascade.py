@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pedlab.core.boxes import ASPECT, to_centres
+from pedlab.core.boxes import ASPECT, cut, to_centres
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
 from pedlab.detection.column_trees import ColumnTrees
@@ -21,13 +21,15 @@ from pedlab.parts import Count, Moderate, NonEmpty, Part, Range
 EVIDENCE = "review", "coarse", "scan", "size"
 """A box's last score; the best coarse and scan scores of those merged in it; its height, 0..1."""
 
-# Before the first look, the second, and any later one: the IoU past which boxes are one, and the
-# score that earns the look however large the crowd.
-_TURNS = (0.65, 4.0), (0.75, 1.0), (0.8, 1.0)
+# Each has a value for the first look, the second, and any later one.
+_SAME = 0.65, 0.75, 0.8  # the IoU past which boxes are one
+_LIKELY_SCORES = 4.0, 1.0, 1.0  # which earn the look however large the crowd
 _FEWEST = 64, 32, 16
-_SHORTEST = 0.8  # of the least height that was asked for, as benchmarks allow
+
+_SHORTEST = 0.8  # of the people in the pyramid's finest level, as benchmarks allow
 _BATCH = 256  # boxes described at once, which bounds the memory on a large image
 
+Number = TypeVar("Number", int, float)
 _Amount = Annotated[Moderate, Range(above=0)]
 
 
@@ -38,7 +40,7 @@ def weighted_sum(evidence: np.ndarray, weights: ArrayLike) -> np.ndarray:
 
 def grouped(turn: int, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Before a look, counted from 0: each group's best box, best first, and each box's group."""
-    return groups_of(boxes, scores, _TURNS[min(turn, len(_TURNS) - 1)][0])
+    return groups_of(boxes, scores, _at(turn, _SAME))
 
 
 def ration(
@@ -49,9 +51,13 @@ def ration(
     fewest: tuple[int, ...] = _FEWEST,
 ) -> int:
     """How many of the groups, which have these scores, get that look."""
-    likely, least = _TURNS[min(turn, len(_TURNS) - 1)][1], fewest[min(turn, len(fewest) - 1)]
+    likely = int(np.count_nonzero(scores > _at(turn, _LIKELY_SCORES)))
     squares = math.prod(pyramid.size) / pyramid.min_height**2
-    return max(int(density * squares), least, int(np.count_nonzero(scores > likely)))
+    return max(int(density * squares), _at(turn, fewest), likely)
+
+
+def _at(turn: int, values: tuple[Number, ...]) -> Number:
+    return values[min(turn, len(values) - 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +72,8 @@ class Look(Part):
         regressed = self.regression.weights.shape[1] if self.regression else 0
         if max(self.trees.features_used, regressed) > self.channels.length:
             raise PedlabError("the review reads features that its channels do not have")
+        if self.regression and len(self.regression.bias) > 3:
+            raise PedlabError("a look's regression cannot move widths")
 
     def __call__(self, pyramid: Pyramid, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where the person in each of (n, 4) boxes seems to be, and the box's score."""
@@ -146,5 +154,4 @@ class ReviewCascade(Part):
         centres, reach = to_centres(boxes)[:, :2], boxes[:, 3:] * [self.aspect / 2, 0.5]
         size, tall = pyramid.size[::-1], boxes[:, 3] >= _SHORTEST * pyramid.min_height
         kept = tall & ((centres > 0) & (centres < size)).all(axis=1)
-        corners, ends = np.maximum(centres - reach, 0), np.minimum(centres + reach, size)
-        return np.hstack([corners, ends - corners])[kept], evidence[kept]
+        return cut(np.hstack([centres - reach, 2 * reach])[kept], size), evidence[kept]

@@ -132,7 +132,8 @@ class Pyramid:
         features, window = self.features, self.features.window
         (height, width), padding = self.size, window.padding
         lowest = window.person_height - window.overhang
-        narrowest = max(ASPECT * window.person_height, _NARROWEST) - 2 * window.overhang
+        # Both borders count, and for more in a level that is enlarged from its cells.
+        narrowest = max(ASPECT * window.person_height, _NARROWEST) - 3 * window.overhang
         smallest = max(lowest / max(height, 1), narrowest / max(width, 1))
         scales = map(_scale, count(self._first_step + self._step // 2, self._step))
         fitting = takewhile(lambda scale: scale >= smallest, scales)

@@ -1,7 +1,7 @@
 """What the scan and the samplers need to know about any kind of feature."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Protocol
 
 import numpy as np
@@ -36,10 +36,7 @@ class Window(Part):
 
 
 class Features(Protocol):
-    """A window's descriptor is a fixed pattern of entries in uint8 maps of the whole image.
-
-    Features must be hashable, as a frozen dataclass is.
-    """
+    """A window's descriptor is a fixed pattern of entries in uint8 maps of the whole image."""
 
     @property
     def window(self) -> Window: ...
@@ -68,10 +65,5 @@ class Features(Protocol):
 
 def flat_offsets(features: Features, maps: np.ndarray) -> np.ndarray:
     """Where each feature lies in the flattened maps, from the window's corner."""
-    return _offsets(features, *maps.shape[1:])
-
-
-@lru_cache(256)  # a video's frames all need the same
-def _offsets(features: Features, rows: int, columns: int) -> np.ndarray:
     channel, row, column = features.layout
-    return (channel * rows + row) * columns + column
+    return (channel * maps.shape[1] + row) * maps.shape[2] + column

@@ -77,10 +77,11 @@ class Reviewing(Part):
             (background_views(scenes), 1 - self.people_share),
             ([*partly_boxed, *collages], self.people_share),
         ]
+        sources = [(views, part) for views, part in sources if views and part]
         negatives, looks = [people[:0] for people in positives], list[Look]()
         for share in (*self.early_shares, 1):
             mistakes, looks = partial(self._mistakes, proposer, looks), []
-            mined = [(each(mistakes, _some(views, rng)), part) for views, part in sources if part]
+            mined = [(each(mistakes, _some(views, rng)), part) for views, part in sources]
             for turn, training in enumerate((self.coarse, self.fine)):
                 wanted, kept = training.new_negatives, training.kept_negatives
                 new = [_hardest(found[turn], math.ceil(part * wanted)) for found, part in mined]
