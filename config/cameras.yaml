@@ -17,11 +17,15 @@ cameras:
   trials:  # on `train` alone
     before: {about: Before, seeds: [0], settings: {steps: []}}
     defaults: {about: The defaults, seeds: *seeds}
-    every_scale: {about: "Quicker search, with every scale", seeds: *seeds, settings: {scale_step: 1}}
-    two_fine_looks: {about: "Quicker search, with two fine looks", seeds: *seeds, settings: {reviewed: [64, 16, 12]}}
+    fuller:
+      about: With every scale and two fine looks
+      seeds: *seeds
+      settings: {scale_step: 1, reviewed: [64, 32, 16]}
     unhurried:
       about: Without the steps for speed
       seeds: *seeds
       settings: {steps: &unhurried [box style, box fit, looks]}
-    whole_moves: {about: "The same, with whole moves", seeds: *seeds, settings: {steps: *unhurried, reach: 1}}
-    light_trees: {about: "The same, with trees at 0.3", seeds: *seeds, settings: {steps: *unhurried, weight: 0.3}}
+    light_trees:
+      about: The same, with the trees' weight at 0.3
+      seeds: *seeds
+      settings: {steps: *unhurried, weight: 0.3}
