@@ -17,15 +17,11 @@ cameras:
   trials:  # on `train` alone
     before: {about: Before, seeds: [0], settings: {steps: []}}
     defaults: {about: The defaults, seeds: *seeds}
-    fuller:
-      about: With every scale and two fine looks
-      seeds: *seeds
-      settings: {scale_step: 1, reviewed: [64, 32, 16]}
+    every_scale: {about: "Quicker search, with every scale", seeds: *seeds, settings: {scale_step: 1}}
+    two_fine_looks: {about: "Quicker search, with two fine looks", seeds: *seeds, settings: {reviewed: [64, 16, 12]}}
     unhurried:
       about: Without the steps for speed
       seeds: *seeds
       settings: {steps: &unhurried [box style, box fit, looks]}
-    light_trees:
-      about: The same, with the trees' weight at 0.3
-      seeds: *seeds
-      settings: {steps: *unhurried, weight: 0.3}
+    whole_moves: {about: "The same, with whole moves", seeds: *seeds, settings: {steps: *unhurried, reach: 1}}
+    light_trees: {about: "The same, with trees at 0.3", seeds: *seeds, settings: {steps: *unhurried, weight: 0.3}}
