@@ -23,7 +23,6 @@ from pedlab.core.errors import PedlabError
 from pedlab.core.files import keeping_inputs
 from pedlab.core.parallel import available_cores, prompt_map, thread_map
 from pedlab.datasets.images import read_image
-from pedlab.features.pyramid import first_step
 from pedlab.native.devices import chosen_device
 
 DRAWN_PROBABILITY = 0.5
@@ -52,6 +51,8 @@ def run(
         raise PedlabError("--live, --no-live, --timeout, --retry and --ffmpeg are for streams")
     drawings = drawing_paths(inputs, draw) if draw else {}
     with loading():
+        from pedlab.features.pyramid import first_step  # Numba is slow to import
+
         detector = pedlab.load_detector(model)
     if min_probability is not None and detector.calibrator is None:
         raise PedlabError(f"--min-probability needs a calibrated model, and {model} is not one")
