@@ -70,7 +70,7 @@ best:
     suppression: {kind: soft_nms, overlap: 0.55, of_union: true, doubtful: 0.65, covered: 0.85, penalty: 3}
     every_seed: true
   rows:
-    cascade: {about: The cascade alone, review: null, suppression: *merging}
+    cascade: {about: The cascade alone, review: null, suppression: *merging, every_seed: false}
     coarse:
       about: + a coarse look
       parent: cascade
