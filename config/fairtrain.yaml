@@ -120,6 +120,8 @@ fairtrain:
     repaired_hog_lbp: {about: "Repaired, with HOG and LBP", parent: repaired_hog, features: hog_lbp}
     repaired_plain: {about: "Repaired, with run 2's plain cascade", parent: repaired_hog, cascade: baseline}
 
+    balanced_hog_lbp: {about: "Run 6 with HOG and LBP", parent: run6_recall, features: hog_lbp}
+    plain_hog_lbp: {about: "The same with run 2's plain cascade", parent: balanced_hog_lbp, cascade: baseline}
     spliced: {about: "Run 4 without EM, which is run 1 with splicing", parent: run1, cascade: recall}
     forest_alone: {about: "Run 7, with survivors ranked by the forest alone", parent: run7_recall, mean_score: false}
     em_alone: {about: "The same after EM, as in run 8", parent: forest_alone, optimiser: em_cascade}
