@@ -24,6 +24,10 @@ HEADLINES = {
     "FairTrain's baseline, LAMR (%)": ("fairtrain/table1", "run == '1'"),
     "Its plain cascade, LAMR (%)": ("fairtrain/table1", "run == '2'"),
     "FairTrain in full, LAMR (%)": ("fairtrain/table1", "run == '11' and objective == 'recall'"),
+    "The same with HOG+LBP and one seed, LAMR (%)": (
+        "fairtrain/table2",
+        "data_set == 'INRIA' and metric == 'LAMR' and method == 'FairTrain, HOG+LBP'",
+    ),
     **{
         f"FairTrain repaired, with {name}, LAMR (%)": ("fairtrain/ablations", f"row == '{row}'")
         for name, row in (("HOG", "repaired_hog"), ("HOG+LBP", "repaired_hog_lbp"))
