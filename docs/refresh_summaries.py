@@ -20,6 +20,7 @@ SHIPPED = {  # where each model was scored
     "acf": ("acf/table", "experiment == 'acf' and seed == '0'"),
     "hog": ("fairtrain/seeds", "row == 'repaired_hog' and seed == '0'"),
 }
+TIMED = {"best": "best from 100 px"}  # as it is scored
 HEADLINES = {
     "FairTrain's baseline, LAMR (%)": ("fairtrain/table1", "run == '1'"),
     "Its plain cascade, LAMR (%)": ("fairtrain/table1", "run == '2'"),
@@ -45,6 +46,7 @@ QUANTITIES = {
     "ms_per_frame": "ms a frame",
     "frames_per_second": "Frames a second",
     "times_opencv": "Times OpenCV's speed",
+    "times_yolox": "Times YOLOX-nano's speed",
     "times_peer": "Times its peer's speed",
     "times_pedlabs_time": "Times pedlab's time",
     "peak_gb": "Peak memory (GB)",
@@ -72,9 +74,9 @@ def headlines(root: Path) -> Summary:
 
 def shipped(root: Path) -> Summary:
     """Each model's miss rate and speed."""
-    speeds = _timings(root, "timings", "quantity in ['frames_per_second', 'times_opencv']")
+    speeds = _timings(root, "timings", "quantity in ['frames_per_second', 'times_yolox']")
     cells = pivot(speeds, {"task": "Model"}, speeds["quantity"], speeds["measured"])
-    cells = cells.set_index("Model").loc[list(SHIPPED)]
+    cells = cells.set_index("Model").loc[[TIMED.get(model, model) for model in SHIPPED]]
     lamrs = [as_text(_scores(root, model).query("metric == 'lamr'")) for model in SHIPPED]
     cells.insert(0, "LAMR (%)", [lamr["measured"].item() for lamr in lamrs])
     sources = [source for model in SHIPPED for source in _sources(root, model)]

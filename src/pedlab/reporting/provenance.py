@@ -18,6 +18,7 @@ _STAGES = {  # on which each target or model rests
     "best_cameras": ("acf", "best", "scoring"),
     "cameras": ("cameras", "scoring"),
     "camera_trials": ("cameras", "scoring"),
+    "costs": ("acf", "fairtrain", "introspective", "scoring"),
     "hog": ("fairtrain", "scoring"),
     "fairtrain": ("fairtrain", "scoring"),
     "fairtrain_costs": ("fairtrain", "scoring"),
