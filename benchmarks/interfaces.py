@@ -86,7 +86,7 @@ def scoring(scratch: Path) -> Iterator[Row]:
         saved = scratch / f"calibration{images}.h5"
         lines = {
             "evaluate": ("evaluate", people, found),
-            "evaluate --plot": ("evaluate", people, found, "--plot", scratch / "plot.png"),
+            "evaluate --plot": ("evaluate", people, found, "--plot", scratch / f"plot{images}.png"),
             "calibrate": ("calibrate", people, found, "--save", saved),
             "calibrate --apply": ("calibrate", "--apply", saved, found),
         }

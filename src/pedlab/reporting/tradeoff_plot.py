@@ -31,4 +31,4 @@ def plot_tradeoff(points: pd.DataFrame, path: Path) -> None:
             axes.set_yticks(_TICKS, map(str, _TICKS))
             axes.set(xlim=limits[0], ylim=limits[1])
             axes.minorticks_off()
-        axes.legend(loc="lower right")
+        axes.legend(loc="upper left")
