@@ -21,7 +21,7 @@ class GreedyNms(Part):
         if self.merge < 1:
             leaders = cluster(boxes, self.merge, True)
             boxes, scores = _means(boxes, scores, leaders, np.maximum(scores, 1))
-        kept = cluster(boxes, self.overlap, False) == np.arange(len(boxes))
+        kept = ~follows(boxes, self.overlap, False)
         return boxes[kept], scores[kept]
 
 
@@ -59,6 +59,11 @@ class ThresholdNms(Part):
 def best_first(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(-scores, kind="stable")
     return boxes[order], scores[order]
+
+
+def follows(boxes: np.ndarray, overlap: float, of_union: bool) -> np.ndarray:
+    """For boxes sorted best first, which of them overlap a leader."""
+    return cluster(boxes, overlap, of_union) != np.arange(len(boxes))
 
 
 def groups_of(

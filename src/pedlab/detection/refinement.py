@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pedlab.core.boxes import ASPECT, cut
 from pedlab.core.errors import PedlabError
 from pedlab.detection.box_regression import BoxRegression, moved
-from pedlab.detection.nms import best_first, cluster
+from pedlab.detection.nms import best_first, follows
 from pedlab.features.pooled import PooledChannels
 from pedlab.features.pyramid import Pyramid
 from pedlab.learners.boosted_trees import BoostedTrees
@@ -48,7 +48,7 @@ class Refinement(Part):
         boxes = cut(self.move(X, boxes), size)
         inside = (boxes[:, 2:] > 0).all(axis=1)
         boxes, scores = best_first(boxes[inside], scores[inside])
-        kept = cluster(boxes, _SAME_PERSON, True) == np.arange(len(boxes))
+        kept = ~follows(boxes, _SAME_PERSON, True)
         return boxes[kept], scores[kept]
 
     def move(self, X: np.ndarray, boxes: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pedlab.detection.nms import best_first, cluster
+from pedlab.detection.nms import best_first, follows
 from pedlab.parts import Moderate, Overlap, Part, Range
 
 
@@ -25,13 +25,9 @@ class SoftNms(Part):
 
     def __call__(self, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         boxes, scores = best_first(boxes, scores)
-        kept = ~_follows(boxes, self.overlap, self.of_union)
+        kept = ~follows(boxes, self.overlap, self.of_union)
         boxes, scores = boxes[kept], scores[kept]
-        doubts = _follows(boxes, self.doubtful, False).astype(int)
+        doubts = follows(boxes, self.doubtful, False).astype(int)
         if self.covered < 1:
-            doubts[_follows(boxes, self.covered, False)] = 2
+            doubts[follows(boxes, self.covered, False)] = 2
         return best_first(boxes, scores - self.penalty * doubts)
-
-
-def _follows(boxes: np.ndarray, overlap: float, of_union: bool) -> np.ndarray:
-    return cluster(boxes, overlap, of_union) != np.arange(len(boxes))
